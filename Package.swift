@@ -3,6 +3,13 @@ import PackageDescription
 
 let linuxOnly = TargetDependencyCondition.when(platforms: [.linux])
 
+/// A module and those below it. SwiftPM rebuilds a target only for changes in its direct dependencies, and one that it
+/// leaves stale crashes when a struct's layout has changed.
+func stack(upTo top: String) -> [Target.Dependency] {
+    let layers = ["LanyardJOSE", "LanyardOAuth", "Lanyard", "LanyardTesting", "Simulation", "TestSupport"]
+    return (layers.prefix { $0 != top } + [top]).map { .target(name: $0) }
+}
+
 // A resource makes its module link all of Foundation, which on Linux would slow every launch.
 #if os(macOS)
 let (privacyManifest, unused): ([Resource], [String]) = ([.copy("PrivacyInfo.xcprivacy")], [])
@@ -27,23 +34,24 @@ let package = Package(
         .target(name: "LanyardJOSE", dependencies: [.target(name: "CLibCrypto", condition: linuxOnly)]),
         .target(name: "LanyardOAuth", dependencies: ["LanyardJOSE"]),
         .target(
-            name: "Lanyard", dependencies: ["LanyardOAuth", .target(name: "CCurlShim", condition: linuxOnly)],
+            name: "Lanyard",
+            dependencies: stack(upTo: "LanyardOAuth") + [.target(name: "CCurlShim", condition: linuxOnly)],
             exclude: unused, resources: privacyManifest),
-        .target(name: "LanyardUI", dependencies: ["Lanyard"]),
-        .target(name: "LanyardBridges", dependencies: ["Lanyard"]),
-        .target(name: "LanyardTesting", dependencies: ["Lanyard"]),
-        .executableTarget(name: "LanyardCLI", dependencies: ["Lanyard", "LanyardTesting"], packageAccess: false),
+        .target(name: "LanyardUI", dependencies: stack(upTo: "Lanyard")),
+        .target(name: "LanyardBridges", dependencies: stack(upTo: "Lanyard")),
+        .target(name: "LanyardTesting", dependencies: stack(upTo: "Lanyard")),
+        .executableTarget(name: "LanyardCLI", dependencies: stack(upTo: "LanyardTesting"), packageAccess: false),
 
-        .target(name: "Simulation", dependencies: ["LanyardTesting"], path: "Tests/Simulation"),
-        .executableTarget(name: "Simulate", dependencies: ["Simulation"], path: "Tests/Simulate"),
-        .target(name: "TestSupport", dependencies: ["LanyardTesting", "Simulation"], path: "Tests/TestSupport"),
-        .testTarget(name: "LanyardJOSETests", dependencies: ["TestSupport"]),
-        .testTarget(name: "LanyardOAuthTests", dependencies: ["TestSupport"]),
-        .testTarget(name: "LanyardTests", dependencies: ["TestSupport"]),
-        .testTarget(name: "LanyardTestingTests", dependencies: ["TestSupport"]),
-        .testTarget(name: "LanyardUITests", dependencies: ["LanyardUI", "TestSupport"]),
-        .testTarget(name: "LanyardBridgesTests", dependencies: ["LanyardBridges", "TestSupport"]),
-        .testTarget(name: "LanyardAppleTests", dependencies: ["TestSupport"]),
+        .target(name: "Simulation", dependencies: stack(upTo: "LanyardTesting"), path: "Tests/Simulation"),
+        .executableTarget(name: "Simulate", dependencies: stack(upTo: "Simulation"), path: "Tests/Simulate"),
+        .target(name: "TestSupport", dependencies: stack(upTo: "Simulation"), path: "Tests/TestSupport"),
+        .testTarget(name: "LanyardJOSETests", dependencies: stack(upTo: "TestSupport")),
+        .testTarget(name: "LanyardOAuthTests", dependencies: stack(upTo: "TestSupport")),
+        .testTarget(name: "LanyardTests", dependencies: stack(upTo: "TestSupport")),
+        .testTarget(name: "LanyardTestingTests", dependencies: stack(upTo: "TestSupport")),
+        .testTarget(name: "LanyardUITests", dependencies: stack(upTo: "TestSupport") + ["LanyardUI"]),
+        .testTarget(name: "LanyardBridgesTests", dependencies: stack(upTo: "TestSupport") + ["LanyardBridges"]),
+        .testTarget(name: "LanyardAppleTests", dependencies: stack(upTo: "TestSupport")),
     ]
 )
 
@@ -52,7 +60,8 @@ if Context.environment["LANYARD_BENCHMARKS"] == "1" {
     package.targets += [
         .systemLibrary(name: "CMalloc", path: "Benchmarks/CMalloc"),
         .executableTarget(
-            name: "Measurements", dependencies: ["LanyardTesting", "CMalloc"], path: "Benchmarks/Measurements"),
+            name: "Measurements", dependencies: stack(upTo: "LanyardTesting") + ["CMalloc"],
+            path: "Benchmarks/Measurements"),
         .executableTarget(name: "DecryptAndPrint", dependencies: ["CLibCrypto"], path: "Benchmarks/DecryptAndPrint"),
     ]
 }
