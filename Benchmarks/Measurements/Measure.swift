@@ -35,6 +35,8 @@ func cost(runs: Int, of work: () throws -> Void) rethrows -> JSONValue {
     return .double((cpuSeconds() - start) / Double(runs))
 }
 
+/// Not optimized, or else the compiler would move an empty call out of the loop and never enter its actor.
+@_optimize(none) @inline(never)
 func cost(runs: Int, ofAsync work: () async throws -> Void) async rethrows -> JSONValue {
     for _ in 0..<runs / 10 { try await work() }
     let start = cpuSeconds()
