@@ -9,8 +9,9 @@ enum LanyardCommand {
         .provider, .completions, .manual,
     ]
 
-    static func main() async {
-        await Shutdown.run { try await run(Array(Terminal.arguments.dropFirst())) }
+    static func main() {
+        _ = MainThread.task { await Shutdown.shared.run { try await run(Array(Terminal.arguments.dropFirst())) } }
+        MainThread.serve()
     }
 
     private static func run(_ arguments: [String]) async throws -> ExitStatus {

@@ -15,7 +15,7 @@ extension Command {
             try await invocation.has(.refresh) ? account.refresh(options: options) : account.accessToken(options)
         // A token that was served while a slow refresh went on may not outlast the wait for it.
         let wasValid = token.expiresAt.map { $0 > Date() } ?? true
-        await Shutdown.finishRefreshes()
+        await Shutdown.shared.finishRefreshes()
         if wasValid, let expiry = token.expiresAt, expiry <= Date() { token = try await account.accessToken(options) }
         if token.isBoundToKey { Terminal.warn("This token is bound to a key. To use it, run: lanyard request URL") }
         try Terminal.output(Data((token.value + "\n").utf8))

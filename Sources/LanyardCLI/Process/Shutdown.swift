@@ -8,19 +8,20 @@ import Glibc
 #endif
 
 /// Ends the process, but not between spending a refresh token and saving its successor.
-@MainActor
-enum Shutdown {
+actor Shutdown {
+    static let shared = Shutdown()
+
     private static let signals = [SIGINT, SIGTERM, SIGHUP]
     private static let patience = Duration.seconds(120)
 
-    private static var work: Task<ExitStatus, any Error>?
-    private static var authenticators: [Authenticator] = []
-    private static var sources: [any DispatchSourceSignal] = []
-    private static var isDeferring = false
-    private static var caught: Int32?
+    private var work: Task<ExitStatus, any Error>?
+    private var authenticators: [Authenticator] = []
+    private var sources: [any DispatchSourceSignal] = []
+    private var isDeferring = false
+    private var caught: Int32?
 
-    static func run(_ command: @escaping @Sendable () async throws -> ExitStatus) async -> Never {
-        let task = Task(operation: command)
+    func run(_ command: @escaping @Sendable () async throws -> ExitStatus) async -> Never {
+        let task = MainThread.task(command)
         work = task
         let result = await task.result
         await finishRefreshes()
@@ -34,23 +35,23 @@ enum Shutdown {
         do { _exit(try result.get().rawValue) } catch { _exit(Failure(error).report().rawValue) }
     }
 
-    static func watch(_ authenticator: Authenticator) { authenticators.append(authenticator) }
+    func watch(_ authenticator: Authenticator) { authenticators.append(authenticator) }
 
     /// From now on a first signal cancels the command, so that it can clean up, and only a second one kills it.
     /// Commands that need no request never pay for this.
-    static func deferSignals() {
+    func deferSignals() {
         guard !isDeferring else { return }
         isDeferring = true
         // A signal that was ignored from the start, as under nohup, stays ignored.
-        sources = signals.filter { !isIgnored(signal($0, SIG_IGN)) }.map { number in
+        sources = Self.signals.filter { !Self.isIgnored(signal($0, SIG_IGN)) }.map { number in
             let source = DispatchSource.makeSignalSource(signal: number, queue: .global())
-            source.setEventHandler { @Sendable in Task { await interrupt(by: number) } }
+            source.setEventHandler { @Sendable in Task { await self.interrupt(by: number) } }
             source.resume()
             return source
         }
     }
 
-    static func finishRefreshes() async {
+    func finishRefreshes() async {
         // A refresh defers signals before it sends anything.
         guard isDeferring else { return }
         let waiting = Task { [authenticators] in
@@ -59,7 +60,7 @@ enum Shutdown {
         let timer = Task {
             try await Task.sleep(for: .seconds(1))
             Terminal.note("Waiting for a refresh to be saved. Stopping now may lose the sign-in.")
-            try await Task.sleep(for: patience)
+            try await Task.sleep(for: Self.patience)
             waiting.cancel()
         }
         await waiting.value
@@ -70,7 +71,7 @@ enum Shutdown {
         unsafeBitCast(handler, to: Int.self) == unsafeBitCast(SIG_IGN as sig_t?, to: Int.self)
     }
 
-    private static func interrupt(by number: Int32) {
+    private func interrupt(by number: Int32) {
         guard caught == nil else { _exit(128 + number) }
         caught = number
         work?.cancel()

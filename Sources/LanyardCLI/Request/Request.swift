@@ -43,7 +43,7 @@ extension Command {
         let response: HTTP.Response
         if let file {
             // An interrupted download removes its partial file.
-            await Shutdown.deferSignals()
+            await Shutdown.shared.deferSignals()
             response = try await client.download(request, to: file)
         } else {
             response = try await client.stream(request) { try printer.print($0, of: $1) }

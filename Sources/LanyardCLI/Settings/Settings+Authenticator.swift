@@ -11,7 +11,7 @@ extension Settings {
         -> Authenticator
     {
         let authenticator = try await makeAuthenticator(for: profile, purpose: purpose, browser: browser)
-        await Shutdown.watch(authenticator)
+        await Shutdown.shared.watch(authenticator)
         return authenticator
     }
 
@@ -85,7 +85,7 @@ extension Settings {
     private func guardRequests(of configuration: inout Authenticator.Configuration, purpose: Purpose) {
         let lacksSecret = needsSecret && configuration.clientSecret == nil
         configuration.customizeRequest = { request in
-            if request.kind == .refresh { await Shutdown.deferSignals() }
+            if request.kind == .refresh { await Shutdown.shared.deferSignals() }
             if request.kind == .registration, purpose != .signIn {
                 throw LanyardError(.notSignedIn, "This profile has no registered client yet.")
             }
