@@ -3,6 +3,8 @@ struct APICall {
     private static let redirectLimit = 10
     /// For the body of a failure, which a streamed call collects instead.
     private static let failureBodyLimit = 16 << 20
+    /// RFC 9110 §9.2.2.
+    private static let idempotentMethods = ["GET", "HEAD", "PUT", "DELETE", "OPTIONS"]
     /// What may follow a redirect to another origin. Any other header might be a credential.
     private static let portableHeaders: Set = [
         "accept", "accept-encoding", "accept-language", "content-type", "content-encoding", "content-range", "range",
@@ -17,7 +19,7 @@ struct APICall {
 
     func run(_ first: HTTP.Request) async throws -> HTTP.Response {
         var request = try await client.attachingToken(to: first)
-        let signInID = client.binding.value?.record?.signInID
+        let signInID = client.binding.value?.signInID
         var tried: Set<APIClient.Remedy> = []
         var redirects = 0
         // Once false it stays false: another origin must not be able to aim our token by redirecting back.
@@ -69,8 +71,7 @@ struct APICall {
         var options = TransportOptions()
         options.timeout = client.options.timeout
         options.maximumBodySize = sink == nil ? nil : Self.failureBodyLimit
-        // RFC 9110 §9.2.2.
-        options.isReplayable = ["GET", "HEAD", "PUT", "DELETE", "OPTIONS"].contains(request.method)
+        options.isReplayable = Self.idempotentMethods.contains(request.method)
         var request = request
         if let progress { request.body = request.body?.reporting(to: progress) }
         if progress != nil || sink != nil { options.consumeBody = bodyConsumer() }

@@ -21,7 +21,7 @@ extension APIClient {
         let slot = binding.value
         let isCurrent =
             try slot.flatMap { $0.cached(try $0.target(of: options.token)) }?.token.value == request.sentToken
-        return try await apply(remedy, to: request, after: response, sentIn: isCurrent ? slot?.record?.signInID : nil)
+        return try await apply(remedy, to: request, after: response, sentIn: isCurrent ? slot?.signInID : nil)
     }
 
     /// What a reply asks of us before the request can succeed.
@@ -32,8 +32,8 @@ extension APIClient {
     func remedy(for response: HTTP.Response, to request: HTTP.Request) -> Remedy? {
         if authenticator.services.connection.prover.learn(from: response, to: request) { return .newProof }
         if response.stepUpDemand != nil { return .stepUp }
-        let quirks = authenticator.services.client.provider.quirks
-        if let isExpired = options.meansTokenExpired?(response) ?? quirks.meansTokenExpired?(response) {
+        let presetRule = authenticator.services.client.provider.quirks.meansTokenExpired
+        if let isExpired = options.meansTokenExpired?(response) ?? presetRule?(response) {
             return isExpired ? .refresh : nil
         }
         guard response.status == 401 else { return nil }
@@ -91,11 +91,11 @@ extension APIClient {
     }
 
     private func signingInIfAllowed(_ getToken: () async throws -> AccessToken) async throws -> AccessToken {
-        let signInID = binding.value?.record?.signInID
+        let signInID = binding.value?.signInID
         do {
             return try await getToken()
         } catch let error as LanyardError where error.requiresSignIn && options.signsInIfNeeded {
-            try await signIn(unlessReplaced: signInID ?? binding.value?.record?.signInID, toResolve: error)
+            try await signIn(unlessReplaced: signInID ?? binding.value?.signInID, toResolve: error)
             return try await getToken()
         }
     }
@@ -115,7 +115,7 @@ extension APIClient {
             return
         }
         _ = try await authenticator.runSignIn(joining: true) { [wanted] signIn in
-            slot.record?.signInID == signInID ? try await signIn.run(.again(slot), wanted) : slot
+            slot.signInID == signInID ? try await signIn.run(.again(slot), wanted) : slot
         }
     }
 }

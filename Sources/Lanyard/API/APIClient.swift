@@ -25,7 +25,7 @@ public struct APIClient: Sendable {
         public var meansTokenExpired: (@Sendable (HTTP.Response) -> Bool?)?
     }
 
-    let base: Address
+    let base: APIBase
     let options: Options
     let authenticator: Authenticator
     /// Set by the first call if no one was signed in when the client was made, and never changed.
@@ -38,10 +38,7 @@ public struct APIClient: Sendable {
         try configure(&options)
         try options.headers.validate()
         _ = try options.token.target()
-        base = try authenticator.services.client.addresses.check(address.trimmed, as: "The API's address")
-        guard base.query == nil, base.fragment == nil else {
-            throw LanyardError(.invalidConfiguration, "An API's base address has no query or fragment.")
-        }
+        base = try APIBase(address, policy: authenticator.services.client.addresses)
         self.options = options
         self.authenticator = authenticator
         binding = Locked(slot)
@@ -107,11 +104,7 @@ public struct APIClient: Sendable {
     }
 
     private func resolve(_ request: APIRequest) throws -> HTTP.Request {
-        let head = request.path.prefix { $0 != "/" && $0 != "?" }
-        let isWhole = head.hasSuffix(":") && request.path.dropFirst(head.count).hasPrefix("//")
-        let joiner = request.path.isEmpty || request.path.hasPrefix("?") || request.path.hasPrefix("/") ? "" : "/"
-        let prefix = request.path.isEmpty || request.path.hasPrefix("?") ? base.path : base.path.removingSuffix("/")
-        let address = isWhole ? request.path : base.origin + prefix + joiner + request.path
+        let (address, isWhole) = base.address(for: request.path)
         let url = try URL(address: request.query.appended(to: address))
 
         var resolved = HTTP.Request(request.method, url, headers: options.headers, body: request.body)
@@ -120,7 +113,6 @@ public struct APIClient: Sendable {
         // The transport frames the body. A length that disagreed would smuggle a second request.
         for name in ["Content-Length", "Transfer-Encoding"] { resolved.headers[name] = nil }
         try resolved.validate()
-        // A path comes after a slash or a question mark, and so cannot change the origin.
         if isWhole { try checkOrigin(of: url) }
         return resolved
     }

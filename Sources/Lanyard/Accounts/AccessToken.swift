@@ -4,13 +4,21 @@ public struct AccessToken: Equatable, Sendable {
     public let value: String
 
     /// When it expires by this device's clock, or `nil` if the provider does not say.
-    public let expiresAt: Date?
+    public var expiresAt: Date? { expiry.map(Date.init(timeIntervalSinceReferenceDate:)) }
 
     /// The scopes that the provider granted, which may differ from those that were asked for.
     public let scopes: [String]
 
     /// Whether it is a DPoP token, which works only with a proof. An ``APIClient`` adds that.
     public let isBoundToKey: Bool
+
+    /// Not a `Date`, whose size is known only at run time, which would slow every copy of a token.
+    private let expiry: TimeInterval?
+
+    init(value: String, expiresAt: Date?, scopes: [String], isBoundToKey: Bool) {
+        (self.value, self.scopes, self.isBoundToKey) = (value, scopes, isBoundToKey)
+        expiry = expiresAt?.timeIntervalSinceReferenceDate
+    }
 }
 
 extension AccessToken: CustomStringConvertible, CustomReflectable {

@@ -1,11 +1,17 @@
 /// What this process knows of one account: the latest record that it has seen, and its tokens' deadlines.
 final class AccountSlot: Sendable {
     /// A token, with its deadlines on the monotonic clock so that a change of the wall clock cannot move them.
-    struct CachedToken: Sendable {
+    /// A class, so that the fast path takes one reference under the lock and copies nothing.
+    final class CachedToken: Sendable {
         let token: AccessToken
         let receivedAt: Date
         let refreshAt: Duration
         let expiresAt: Duration
+
+        init(token: AccessToken, receivedAt: Date, refreshAt: Duration, expiresAt: Duration) {
+            (self.token, self.receivedAt) = (token, receivedAt)
+            (self.refreshAt, self.expiresAt) = (refreshAt, expiresAt)
+        }
 
         func isFresh(at now: Duration, for minimum: Duration) -> Bool {
             now < refreshAt && isValid(at: now, for: minimum)
@@ -59,6 +65,7 @@ final class AccountSlot: Sendable {
 
     var generation: Int { state.withLock { $0.generation } }
     var record: AccountRecord? { state.withLock { $0.record } }
+    var signInID: String? { state.withLock { $0.record?.signInID } }
 
     var summary: AccountSummary? {
         state.withLock { state in

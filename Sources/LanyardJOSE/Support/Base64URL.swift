@@ -8,9 +8,11 @@ package enum Base64URL {
         return table
     }()
 
-    package static func encode(_ bytes: some Sequence<UInt8>) -> String {
+    package static func encode(_ bytes: some Sequence<UInt8>) -> String { encode(Array(bytes)) }
+
+    package static func encode(_ bytes: [UInt8]) -> String {
         var output: [UInt8] = []
-        output.reserveCapacity(bytes.underestimatedCount * 4 / 3 + 2)
+        output.reserveCapacity(bytes.count * 4 / 3 + 2)
         var pending = 0
         var pendingBits = 0
         for byte in bytes {

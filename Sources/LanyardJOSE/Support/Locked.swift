@@ -7,25 +7,28 @@ import Glibc
 /// A value behind a mutex. `Synchronization.Mutex` would need iOS 18.
 ///
 /// `@unchecked Sendable` because the value is reachable only while the mutex is held.
+@usableFromInline
 package final class Locked<Value: Sendable>: @unchecked Sendable {
-    private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
-    private var guarded: Value
+    @usableFromInline let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
+    /// Behind a pointer, which spares each access a run-time exclusivity check that the mutex makes needless.
+    @usableFromInline let guarded = UnsafeMutablePointer<Value>.allocate(capacity: 1)
 
     package init(_ value: Value) {
-        guarded = value
+        guarded.initialize(to: value)
         pthread_mutex_init(mutex, nil)
     }
 
     deinit {
         pthread_mutex_destroy(mutex)
         mutex.deallocate()
+        guarded.deinitialize(count: 1).deallocate()
     }
 
-    package var value: Value { withLock { $0 } }
+    @inlinable package var value: Value { withLock { $0 } }
 
-    package func withLock<Result>(_ body: (inout Value) throws -> Result) rethrows -> Result {
+    @inlinable package func withLock<Result>(_ body: (inout Value) throws -> Result) rethrows -> Result {
         pthread_mutex_lock(mutex)
         defer { pthread_mutex_unlock(mutex) }
-        return try body(&guarded)
+        return try body(&guarded.pointee)
     }
 }

@@ -19,6 +19,12 @@ extension String {
         return String(scalars)
     }
 
+    /// `utf8.allSatisfy`, several times faster: it reads the bytes in place.
+    @inlinable package func allBytes(_ isWanted: (UInt8) -> Bool) -> Bool {
+        var text = self
+        return text.withUTF8 { $0.allSatisfy(isWanted) }
+    }
+
     package var nonEmpty: String? { isEmpty ? nil : self }
 
     package func removingSuffix(_ suffix: String) -> String {
@@ -55,19 +61,24 @@ extension String {
 }
 
 extension UInt8 {
-    package var isASCIIDigit: Bool { (0x30...0x39).contains(self) }
-    package var isASCIILetter: Bool { (0x61...0x7A).contains(self | 0x20) }
-    package var isASCIIAlphanumeric: Bool { isASCIIDigit || isASCIILetter }
+    @inlinable package var isASCIIDigit: Bool { (0x30...0x39).contains(self) }
+    @inlinable package var isASCIILetter: Bool { (0x61...0x7A).contains(self | 0x20) }
+    @inlinable package var isASCIIAlphanumeric: Bool { isASCIIDigit || isASCIILetter }
 
-    package var hexDigitValue: UInt8? {
+    @inlinable package var hexDigitValue: UInt8? {
         if isASCIIDigit { return self - 0x30 }
         return (0x61...0x66).contains(self | 0x20) ? (self | 0x20) - 0x57 : nil
     }
 }
 
 extension Sequence<UInt8> {
-    package var hexadecimal: String {
+    @inlinable package var hexadecimal: String {
         let digits = Array("0123456789abcdef".utf8)
-        return String(decoding: flatMap { [digits[Int($0 >> 4)], digits[Int($0 & 15)]] }, as: UTF8.self)
+        var text: [UInt8] = []
+        for byte in self {
+            text.append(digits[Int(byte >> 4)])
+            text.append(digits[Int(byte & 15)])
+        }
+        return String(decoding: text, as: UTF8.self)
     }
 }

@@ -115,7 +115,7 @@ package struct AddressPolicy: Sendable {
 extension URL {
     /// Escapes what a URL cannot hold and nothing else, so that existing escapes survive.
     package init(address: String) throws(LanyardError) {
-        if address.utf8.allSatisfy(Self.needsNoEscape), let url = URL(string: address) {
+        if address.allBytes(Self.needsNoEscape), let url = URL(string: address) {
             self = url
             return
         }
@@ -137,7 +137,7 @@ extension URL {
     }
 
     private static func needsNoEscape(_ byte: UInt8) -> Bool {
-        byte.isASCIIAlphanumeric || (0x2D...0x2F).contains(byte) || ":?=&_".utf8.contains(byte)
+        byte.isASCIIAlphanumeric || (0x2D...0x2F).contains(byte) || byte == 0x3A || "?=&_".utf8.contains(byte)
     }
 
     /// Where a `Location` header leads from here (RFC 9110 §10.2.2).

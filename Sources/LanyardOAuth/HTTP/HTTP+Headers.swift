@@ -61,7 +61,7 @@ extension HTTP.Headers {
             guard name.isHTTPToken else {
                 throw LanyardError(.invalidConfiguration, "\"\(name.printable(limit: 40))\" is not a header name.")
             }
-            guard value.utf8.allSatisfy({ ($0 >= 0x20 && $0 != 0x7F) || $0 == 0x09 }) else {
+            guard value.allBytes({ ($0 >= 0x20 && $0 != 0x7F) || $0 == 0x09 }) else {
                 throw LanyardError(.invalidConfiguration, "The \(name) header holds a control character.")
             }
         }
@@ -93,7 +93,7 @@ extension HTTP.Request {
 }
 
 extension String {
-    package var isHTTPToken: Bool { !isEmpty && utf8.allSatisfy(\.isHTTPTokenCharacter) }
+    package var isHTTPToken: Bool { !isEmpty && allBytes { $0.isHTTPTokenCharacter } }
 }
 
 extension UInt8 {

@@ -75,7 +75,7 @@ extension HTTP.Parameters {
 
     /// The address with these added to any query that it has (RFC 6749 §3.1).
     package func appended(to address: String) -> String {
-        let base = address.utf8.contains(UInt8(ascii: "#")) ? String(address.prefix { $0 != "#" }) : address
+        let base = address.allBytes { $0 != UInt8(ascii: "#") } ? address : String(address.prefix { $0 != "#" })
         guard !isEmpty else { return base }
         let joiner = base.hasSuffix("?") || base.hasSuffix("&") ? "" : base.utf8.contains(0x3F) ? "&" : "?"
         return base + joiner + encoded
