@@ -18,7 +18,7 @@ enum Calls {
     static func authorizedGet(issuer: String) async throws -> JSONValue {
         let transport = CurlTransport()
         let auth = try Authenticator(provider: .openID(issuer), clientID: "test-app") {
-            ($0.store, $0.browser) = (.memory, ScriptedBrowser(transport))
+            ($0.store, $0.browser) = (.memory(), ScriptedBrowser(transport))
         }
         let token = try await auth.signIn().accessToken().value
         let (api, url) = (try auth.client(for: issuer + "/api"), try URL(address: issuer + "/api/me"))

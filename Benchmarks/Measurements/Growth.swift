@@ -6,7 +6,7 @@ enum Growth {
     static func restore(among count: Int) async throws -> JSONValue {
         let folder = URL.temporaryDirectory.appending(path: "lanyard-bench-\(Crypto.randomToken(bytes: 8))")
         defer { try? FileManager.default.removeItem(at: folder) }
-        let store = EncryptedStore.files(in: folder, key: StoreKey())
+        let store = EncryptedStore.files(in: folder, key: .random())
         let provider = try TestProvider {
             $0.users = (0..<count).map { TestUser(username: "u\($0)", name: "User \($0)") }
         }

@@ -21,7 +21,7 @@ import Lanyard
             // The user consents to both APIs at once. Each still gets a token of its own.
             provider.scopes += ["User.Read", scope]
             return try Authenticator(provider: provider, clientID: clientID, redirectURI: "http://localhost/callback") {
-                $0.appName = name
+                $0.appIdentifier = name
                 configure(&$0)
             }
         }

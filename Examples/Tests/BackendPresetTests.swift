@@ -63,7 +63,7 @@ extension Provider {
         let account = try await auth.signIn()
         stage.server.script(.refresh, .error("session_ended"))
         runBackend(times: 2)
-        for _ in 1...2 { await #expect(throws: LanyardError.self) { try await account.refresh() } }
+        for _ in 1...2 { await #expect(throws: LanyardError.self) { try await account.refreshAccessToken() } }
         #expect(auth.state.problem?.code == .signInRequired)
         #expect(stage.server.requests(to: .refresh).count == 1)
     }

@@ -25,7 +25,7 @@ extension TestProvider {
             configuration.clientSecret = client.secret
             configuration.transport = self
             configuration.clock = settings.clock
-            configuration.store = .memory
+            configuration.store = .memory()
             configuration.browser = ScriptedBrowser(self, .signIn(as: settings.users.first?.username ?? ""))
             try configure(&configuration)
         }

@@ -1,4 +1,4 @@
-/// A clock that moves only when it is told to.
+/// A clock for tests. It moves when it is told to and, unless that is turned off, by the length of each sleep.
 public final class ManualClock: TimeSource {
     private struct State {
         var now: Date

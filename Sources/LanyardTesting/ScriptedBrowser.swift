@@ -57,7 +57,7 @@ public final class ScriptedBrowser: Browser {
     public var signInPagesSeen: Int { state.withLock { $0.signInPagesSeen } }
 
     public func present(_ request: BrowserRequest) async throws -> String {
-        try await browse(request.url(), until: request.isAnswered)
+        try await browse(request.makeURL(), until: request.isAnswered)
     }
 
     /// Opens any address as this user, and returns the last address reached. A redirect to a loopback listener is

@@ -109,8 +109,8 @@ public struct StoreContract: Sendable {
         }
         let (first, second) = try await (app(), app())
         let old = try await first.signIn().accessToken()
-        async let one = first.currentAccount().refresh(replacing: old)
-        async let other = second.currentAccount().refresh(replacing: old)
+        async let one = first.currentAccount().refreshAccessToken(replacing: old)
+        async let other = second.currentAccount().refreshAccessToken(replacing: old)
         try await require(
             one.value == other.value && provider.requests(to: .refresh).count == 1, "two apps did not share one refresh"
         )

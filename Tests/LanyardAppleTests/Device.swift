@@ -31,7 +31,7 @@ import Testing
 extension TestProvider {
     /// A fresh launch of an app.
     func app(_ store: any CredentialStore, named name: String = "app", mayPrompt: Bool = true) throws -> Authenticator {
-        try authenticator { ($0.store, $0.appName, $0.storeMayPrompt) = (store, name, mayPrompt) }
+        try authenticator { ($0.store, $0.appIdentifier, $0.storeMayPrompt) = (store, name, mayPrompt) }
     }
 }
 #endif

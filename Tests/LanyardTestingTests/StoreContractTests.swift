@@ -8,12 +8,12 @@ struct StoreContractTests {
         var ignoresConditions = false
         var sharesLocks = false
 
-        func read(_ request: StoreRead) -> StoredRecord? { memory.read(request) }
+        func read(_ request: StoreRead) -> StoredRecord? { memory.record(named: request.key.name) }
 
         func write(_ request: StoreWrite) -> String? {
             var request = request
-            if ignoresConditions { request.expectedRevision = memory.read(StoreRead(request.key))?.revision }
-            return memory.write(request)
+            if ignoresConditions { request.expectedRevision = memory.record(named: request.key.name)?.revision }
+            return memory.apply(request)
         }
 
         func lock(_ request: StoreLockRequest) -> StoreLock? { sharesLocks ? StoreLock {} : nil }

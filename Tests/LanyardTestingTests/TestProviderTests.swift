@@ -11,7 +11,7 @@ struct TestProviderTests {
     @Test func oneLineGivesASignedInUser() async throws {
         let auth = try Authenticator.signedIn(name: "Ada Lovelace", roles: ["Manager"])
         #expect(auth.state.account?.user.hasRole("Manager") == true && auth.state.account?.user.givenName == "Ada")
-        try await auth.currentAccount().refresh()
+        try await auth.currentAccount().refreshAccessToken()
         try await auth.signOut()
         #expect(try await auth.signIn().user.roles == ["Manager"])
     }
@@ -52,7 +52,7 @@ struct TestProviderTests {
         async throws
     {
         rig.provider.configuration.revokesOnReuse = revokesOnReuse
-        try await rig.signedIn().account.refresh()
+        try await rig.signedIn().account.refreshAccessToken()
         #expect(try await replay(endpoint).contains("invalid_grant") && rig.provider.activeGrantCount == survivors)
     }
 

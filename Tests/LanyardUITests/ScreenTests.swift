@@ -10,10 +10,10 @@ final class LockableStore: CredentialStore {
 
     func read(_ request: StoreRead) throws -> StoredRecord? {
         if isLocked.value { throw LanyardError(.storeUnavailable, "Locked.") }
-        return base.read(request)
+        return base.record(named: request.key.name)
     }
 
-    func write(_ request: StoreWrite) -> String? { base.write(request) }
+    func write(_ request: StoreWrite) -> String? { base.apply(request) }
 }
 
 @Suite struct ScreenTests {
@@ -38,7 +38,7 @@ final class LockableStore: CredentialStore {
         let provider = try TestProvider()
         let auth = try provider.authenticator(signedInAs: "jd")
         provider.revokeAllGrants()
-        await #expect(throws: LanyardError.self) { try await auth.currentAccount().refresh() }
+        await #expect(throws: LanyardError.self) { try await auth.currentAccount().refreshAccessToken() }
         #expect(Screen(auth.state) == .signedIn(try await auth.currentAccount()))
         try await auth.signOut()
         #expect(Screen(auth.state) == .signedOut)

@@ -100,7 +100,8 @@ final class SimulatedProcess: CredentialStore, HTTPTransport, TimeSource {
         try await step()
         if scheduler.chance(world.faults.storeFailure) { throw LanyardError(.storeUnavailable, "The store is locked.") }
         let record =
-            try (world.store as? MemoryStore).map { $0.read(request) } ?? blocking { try await $0.read(request) }
+            try (world.store as? MemoryStore).map { $0.record(named: request.key.name) }
+            ?? blocking { try await $0.read(request) }
         try await step()
         return record
     }
@@ -112,7 +113,7 @@ final class SimulatedProcess: CredentialStore, HTTPTransport, TimeSource {
         try await step()
         if scheduler.chance(world.faults.storeFailure) { throw LanyardError(.storeUnavailable, "The disk is full.") }
         let revision =
-            try (world.store as? MemoryStore).map { $0.write(request) } ?? blocking { try await $0.write(request) }
+            try (world.store as? MemoryStore).map { $0.apply(request) } ?? blocking { try await $0.write(request) }
         if revision != nil, !request.key.name.hasPrefix("provider-") {
             let envelope = try Envelope(decoding: request.value, named: request.key.name)
             let value = envelope.isTombstone ? nil : try JSONValue(parsing: envelope.payload)

@@ -114,7 +114,7 @@ private struct Run: Sendable {
             world.referee.withLock { $0.served(token.value, forgotten: before) }
             guard scheduler.chance(0.15) else { return }
             world.referee.withLock { _ = $0.rejected.insert(token.value) }
-            token = try await auth.currentAccount().refresh(replacing: token, options: options)
+            token = try await auth.currentAccount().refreshAccessToken(replacing: token, options: options)
             world.referee.withLock { $0.served(token.value, forgotten: before) }
         } catch let error as LanyardError {
             world.referee.withLock { $0.failed(with: error) }
@@ -144,7 +144,7 @@ private struct Run: Sendable {
         do {
             let account = try await world.newProcess().launch().accounts().first
             world.referee.withLock { _ = $0.rejected.insert(record.token(for: nil) ?? "") }
-            guard try await account?.refresh() != nil else {
+            guard try await account?.refreshAccessToken() != nil else {
                 throw LanyardError(.notSignedIn, "The account is not listed.")
             }
         } catch let error as LanyardError {

@@ -26,7 +26,7 @@ package final class SteerableStore: CredentialStore {
     package var contents: [String: String] {
         Dictionary(
             uniqueKeysWithValues: controls.value.names.compactMap { name in
-                memory.read(StoreRead(RecordKey(name))).map { (name, String(decoding: $0.value, as: UTF8.self)) }
+                memory.record(named: name).map { (name, String(decoding: $0.value, as: UTF8.self)) }
             })
     }
 
@@ -35,9 +35,8 @@ package final class SteerableStore: CredentialStore {
     }
 
     package func replace(_ name: String, with text: String) {
-        let key = RecordKey(name)
-        _ = memory.write(
-            StoreWrite(key, value: Data(text.utf8), expectedRevision: memory.read(StoreRead(key))?.revision))
+        let revision = memory.record(named: name)?.revision
+        _ = memory.apply(StoreWrite(RecordKey(name), value: Data(text.utf8), expectedRevision: revision))
     }
 
     package var keepsRefreshTokenApart: Bool { controls.withLock { $0.keepsRefreshTokenApart } }
@@ -47,7 +46,7 @@ package final class SteerableStore: CredentialStore {
             if controls.isLocked { throw LanyardError(.storeUnavailable, "The store is locked.") }
             if request.needsValue { controls.reads.append(request.key) }
         }
-        return memory.read(request)
+        return memory.record(named: request.key.name)
     }
 
     package func write(_ request: StoreWrite) throws -> String? {
@@ -58,12 +57,14 @@ package final class SteerableStore: CredentialStore {
             }
             controls.names.insert(request.key.name)
         }
-        return memory.write(request)
+        return memory.apply(request)
     }
 
     package func lock(_ request: StoreLockRequest) async throws -> StoreLock? {
         controls.withLock { $0.isMinimal } ? nil : try await memory.lock(request)
     }
 
-    package func eraseAllIfSupported() -> Bool { !controls.withLock { $0.isMinimal } && memory.eraseAllIfSupported() }
+    package func eraseAllIfSupported(_ request: StoreErase) async throws -> Bool {
+        controls.withLock { $0.isMinimal } ? false : try await memory.eraseAllIfSupported(request)
+    }
 }

@@ -13,7 +13,7 @@ struct RootView: View {
     }
 
     var body: some View {
-        AuthView(model) { account in
+        AuthGate(model) { account in
             TabView {
                 HomeScreen(account: account).tabItem { Label("Home", systemImage: "house") }
                 ProfileScreen(user: account.user).tabItem { Label("Profile", systemImage: "person") }

@@ -16,7 +16,7 @@ enum StaffSettings {
             provider: provider, clientID: "staff-app", redirectURI: "com.example.staff:/callback")
         configuration.store = .keychain(accessGroup: accessGroup)
         // One name, so that the widget shows the account that the app has chosen.
-        configuration.appName = "Staff"
+        configuration.appIdentifier = "Staff"
         return configuration
     }
 }

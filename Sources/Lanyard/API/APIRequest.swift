@@ -2,7 +2,8 @@
 public struct APIRequest: Sendable {
     /// The method, such as `GET`.
     public var method: String
-    /// A path under the client's base address, or a whole address at the same origin.
+    /// A path under the client's base address, or a whole address at the same origin. `/`, `?`, `#` and `%XX` keep
+    /// their meaning, so escape any in a name that comes from outside.
     public var path: String
     /// Added to the address's query.
     public var query: HTTP.Parameters

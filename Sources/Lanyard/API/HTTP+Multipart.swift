@@ -78,7 +78,9 @@ extension HTTP.Body {
                 [text("--\(boundary)\r\n" + (try $0.head(isFormField: isForm))), $0.body, text("\r\n")]
             }
             + [text("--\(boundary)--\r\n")]
-        return HTTP.Body(length: pieces.map(\.length).reduce(0, +), contentType: "\(type); boundary=\(boundary)") {
+        let lengths = pieces.compactMap(\.length)
+        let length = lengths.count == pieces.count ? lengths.reduce(0, +) : nil
+        return HTTP.Body(length: length, contentType: "\(type); boundary=\(boundary)") {
             var rest = pieces[...]
             var read: Reader?
             return { count in

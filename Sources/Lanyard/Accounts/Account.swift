@@ -46,7 +46,8 @@ public struct Account: Identifiable, Sendable {
     ///     Without it, the stored token is replaced.
     ///   - options: Which token.
     @discardableResult
-    public func refresh(replacing rejected: AccessToken? = nil, options: TokenOptions = TokenOptions()) async throws
+    public func refreshAccessToken(replacing rejected: AccessToken? = nil, options: TokenOptions = TokenOptions())
+        async throws
         -> AccessToken
     {
         try await authenticator.services.tokens(of: slot).replace(rejected?.value, options)

@@ -38,8 +38,9 @@ extension Authenticator {
         /// Keeps this authenticator's accounts apart from those of others with the same provider, client and store.
         public var profile: String?
 
-        /// Whose choice of current account this is. Give an app and its extensions one name to share the choice.
-        public var appName = Platform.appName
+        /// Whose choice of current account this is. Give an app and its extensions the same one to share the
+        /// choice. It is a key in the store, and is never shown.
+        public var appIdentifier = Platform.appIdentifier
 
         /// What shows the provider's pages. The default is the system's browser.
         public var browser: (any Browser)?
@@ -53,7 +54,8 @@ extension Authenticator {
         /// The time allowed for a request to the provider, from start to finish.
         public var requestTimeout = Duration.seconds(30)
 
-        /// Adds parameters or headers to any request to the provider. It never sees a request to an API.
+        /// Adds parameters or headers to any request to the provider. It never sees a request to an API. An error
+        /// that it throws stops the request, and becomes `invalidConfiguration` unless it is a ``LanyardError``.
         public var customizeRequest: (@Sendable (inout ProviderRequest) async throws -> Void)?
 
         /// Called with each line for the app's log. No line holds a secret.

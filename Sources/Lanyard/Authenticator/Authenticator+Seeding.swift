@@ -18,7 +18,7 @@ extension Authenticator {
         index.signIns = 1
         index.records[slot.id.key.name] = 1
         for (key, value) in [(slot.id.key, record.json), (StoreIndex.key, index.json)] {
-            _ = store.write(StoreWrite(key, value: Envelope(payload: value.serialized).encoded, expectedRevision: nil))
+            _ = store.apply(StoreWrite(key, value: Envelope(payload: value.serialized).encoded, expectedRevision: nil))
         }
         slot.observe(record, seenIn: slot.generation)
         board.makeCurrent(slot)

@@ -1,6 +1,6 @@
 /// Shows the provider's pages to the user and catches the redirect back to the app.
 public protocol Browser: Sendable {
-    /// Opens ``BrowserRequest/url(redirectPort:)`` and returns the address that the provider redirects to, unchanged.
+    /// Opens ``BrowserRequest/makeURL(redirectPort:)`` and returns the address that the provider redirects to, unchanged.
     ///
     /// Throw a ``LanyardError`` with the code `cancelled` if the user gives up. If the task is cancelled, close
     /// whatever was opened and throw.
@@ -19,7 +19,7 @@ public struct BrowserRequest: Sendable {
     public let prefersEphemeralBrowser: Bool
 
     private let state: String
-    private let makeURL: @Sendable (_ redirectURI: String) async throws -> URL
+    private let build: @Sendable (_ redirectURI: String) async throws -> URL
     private let chosenRedirectURI: Locked<String>
 
     package init(
@@ -30,14 +30,14 @@ public struct BrowserRequest: Sendable {
         self.state = state
         self.isSignOut = isSignOut
         self.prefersEphemeralBrowser = prefersEphemeralBrowser
-        self.makeURL = makeURL
+        build = makeURL
         chosenRedirectURI = Locked(redirectURI)
     }
 
-    /// The address to open.
+    /// Makes the address to open. Call it once: it runs the request hooks, and may push the request to the provider.
     ///
     /// - Parameter redirectPort: The port that a loopback listener got, to go into the redirect URI (RFC 8252 §7.3).
-    public func url(redirectPort: Int? = nil) async throws -> URL {
+    public func makeURL(redirectPort: Int? = nil) async throws -> URL {
         var chosen = redirectURI
         if let redirectPort, let address = Address(redirectURI), address.port != redirectPort {
             chosen =
@@ -45,7 +45,7 @@ public struct BrowserRequest: Sendable {
                 + (address.query.map { "?" + $0 } ?? "")
         }
         chosenRedirectURI.withLock { $0 = chosen }
-        return try await makeURL(chosen)
+        return try await build(chosen)
     }
 
     /// Whether an address answers this request. A listener that anyone can reach ignores all others.

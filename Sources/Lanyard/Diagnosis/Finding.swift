@@ -36,7 +36,7 @@ extension Authenticator {
         }
 
         /// A problem, from the error that showed it.
-        public init(_ check: String, failure: any Error) {
+        init(_ check: String, failure: any Error) {
             let error = LanyardError(wrapping: failure, as: .invalidReply, "The \(check) check failed")
             self.init(check, .problem, error.message, fix: error.suggestion, error: error)
         }

@@ -17,7 +17,7 @@ enum Platform {
     static let urlOpener = "/usr/bin/open"
     static let transport: any HTTPTransport = URLSessionTransport()
 
-    static var appName: String { Bundle.main.bundleIdentifier ?? ProcessInfo.processInfo.processName }
+    static var appIdentifier: String { Bundle.main.bundleIdentifier ?? ProcessInfo.processInfo.processName }
 
     static func browser(redirectURI: Address) -> any Browser {
         #if os(macOS)

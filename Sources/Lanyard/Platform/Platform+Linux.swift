@@ -6,7 +6,7 @@ enum Platform {
     static let canHoldFileLocks = true
     static let urlOpener = "xdg-open"
 
-    static var appName: String { ProcessInfo.processInfo.processName }
+    static var appIdentifier: String { ProcessInfo.processInfo.processName }
     static var transport: any HTTPTransport { CurlTransport() }
     static func browser(redirectURI: Address) -> any Browser { LoopbackBrowser() }
 

@@ -96,7 +96,7 @@ struct IdentityResolver: Sendable {
 
     /// OpenID Connect Core §5.3.
     func userInfo(for record: AccountRecord, metadata: Metadata) async throws -> JSONObject {
-        var request = ProviderRequest(.userInfo, "GET", try metadata.require(.userInfo))
+        var request = ProviderRequest(.userInfo, "GET", try metadata.require(.userInfo), from: client)
         guard let token = record.tokens[.primary] else { throw LanyardError.cannotRefresh }
         request.headers["Authorization"] = (token.isBoundToKey ? "DPoP " : "Bearer ") + token.value.value
         let reply = try await connection.send(

@@ -21,7 +21,6 @@ struct ProviderConnection: Sendable {
     /// Applies the hooks. Whatever this throws, nothing has been sent.
     func prepare(_ request: ProviderRequest) async throws(LanyardError) -> ProviderRequest {
         var prepared = request
-        prepared.client = client.forPresets
         do {
             if request.kind != .resourceMetadata { try await configuration.customizeRequest?(&prepared) }
             try await client.provider.quirks.adaptRequest?(&prepared)
@@ -29,7 +28,7 @@ struct ProviderConnection: Sendable {
             throw LanyardError(
                 wrapping: error, as: .invalidConfiguration, "The \(request.kind) request could not be prepared")
         }
-        try client.addresses.check(prepared.url, as: "The address of the \(request.kind) request")
+        try client.addresses.check(prepared.address, as: "The address of the \(request.kind) request")
         prepared.hiddenValues = request.secrets + [client.secret?.value].compactMap { $0 }
         return prepared
     }

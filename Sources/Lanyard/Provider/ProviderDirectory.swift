@@ -83,7 +83,7 @@ actor ProviderDirectory {
     }
 
     private func document(at address: String) async throws -> JSONObject {
-        let document = try await connection.send(ProviderRequest(.discovery, "GET", address)).members()
+        let document = try await connection.send(ProviderRequest(.discovery, "GET", address, from: client)).members()
         try Discovery.check(document, for: client)
         return document
     }
@@ -124,7 +124,8 @@ actor ProviderDirectory {
     }
 
     private func fetchKeys(_ metadata: Metadata) async throws {
-        let json = try await connection.send(ProviderRequest(.keys, "GET", metadata.require(.keys))).members()
+        let request = ProviderRequest(.keys, "GET", try metadata.require(.keys), from: client)
+        let json = try await connection.send(request).members()
         do {
             keys = (Document(json: json, fetchedAt: clock.now), try KeySet(.object(json)))
             isSaved = false

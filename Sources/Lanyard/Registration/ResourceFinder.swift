@@ -57,6 +57,6 @@ struct ResourceFinder {
     }
 
     private func get(_ address: String) async throws -> ProviderReply {
-        try await services.connection.send(ProviderRequest(.resourceMetadata, "GET", address))
+        try await services.connection.send(ProviderRequest(.resourceMetadata, "GET", address, from: services.client))
     }
 }

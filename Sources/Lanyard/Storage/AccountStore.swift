@@ -16,7 +16,7 @@ struct AccountStore: Sendable {
     init(_ store: any CredentialStore, client: Client, configuration: Authenticator.Configuration) {
         records = Records(store: store, mayPrompt: configuration.storeMayPrompt)
         scope = opaqueName(client.authority, client.id, configuration.profile)
-        choiceName = scope + opaqueName(configuration.appName)
+        choiceName = scope + opaqueName(configuration.appIdentifier)
     }
 
     // MARK: Records

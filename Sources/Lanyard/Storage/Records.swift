@@ -10,7 +10,7 @@ package struct Records: Sendable {
     private static let conflictLimit = 100
 
     let store: any CredentialStore
-    private let mayPrompt: Bool
+    let mayPrompt: Bool
 
     package init(store: any CredentialStore, mayPrompt: Bool) {
         self.store = store

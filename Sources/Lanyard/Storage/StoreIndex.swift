@@ -79,8 +79,10 @@ extension Records {
     }
 
     func reset() async throws {
+        var request = StoreErase()
+        request.mayPrompt = mayPrompt
         do {
-            if try await store.eraseAllIfSupported() { return }
+            if try await store.eraseAllIfSupported(request) { return }
         } catch {
             throw LanyardError(wrapping: error, as: .storeUnavailable, "The store could not be erased")
         }

@@ -1,7 +1,8 @@
 /// Where sign-ins are kept: named records of opaque bytes, each with a revision.
 ///
 /// A store needs only ``read(_:)`` and ``write(_:)``. Locking, encryption and the format are built on those two.
-/// Check a store of your own with `StoreContract` from `LanyardTesting`.
+/// One that wraps another must pass on all six members: with a lock of another kind it would not exclude the
+/// processes that use the inner store. Check a store of your own with `StoreContract` from `LanyardTesting`.
 public protocol CredentialStore: Sendable {
     /// Returns the record, or `nil` only if it certainly does not exist. Throw if you cannot tell: a locked store
     /// that reads as empty signs the user out.
@@ -18,7 +19,7 @@ public protocol CredentialStore: Sendable {
 
     /// Erases every record, readable or not, and returns `true`. The default returns `false`, and Lanyard then
     /// overwrites the records that its index lists.
-    func eraseAllIfSupported() async throws -> Bool
+    func eraseAllIfSupported(_ request: StoreErase) async throws -> Bool
 
     /// Whether a refresh token gets a record of its own, which the store guards more closely. `false` by default.
     var keepsRefreshTokenApart: Bool { get }
@@ -30,7 +31,7 @@ public protocol CredentialStore: Sendable {
 
 extension CredentialStore {
     public func lock(_ request: StoreLockRequest) async throws -> StoreLock? { nil }
-    public func eraseAllIfSupported() async throws -> Bool { false }
+    public func eraseAllIfSupported(_ request: StoreErase) async throws -> Bool { false }
     public var keepsRefreshTokenApart: Bool { false }
     public var staysOnThisDevice: Bool { false }
 
@@ -69,6 +70,11 @@ public struct RecordKey: Hashable, Sendable {
         self.name = name
         self.contents = contents
     }
+
+    /// By name alone, since a sign-out writes other contents under the same name.
+    public static func == (left: RecordKey, right: RecordKey) -> Bool { left.name == right.name }
+
+    public func hash(into hasher: inout Hasher) { hasher.combine(name) }
 }
 
 /// A request to read a record.
@@ -101,6 +107,15 @@ public struct StoreWrite: Sendable {
         self.value = value
         self.expectedRevision = expectedRevision
     }
+}
+
+/// A request to erase every record.
+public struct StoreErase: Sendable {
+    /// Whether the store may ask the user to unlock it.
+    public var mayPrompt = false
+
+    /// Makes a request.
+    public init() {}
 }
 
 /// A record as a store holds it.

@@ -12,11 +12,12 @@ public final class MemoryStore: CredentialStore {
     /// Makes an empty store.
     public init() {}
 
-    public func read(_ request: StoreRead) -> StoredRecord? {
-        state.withLock { $0.records[request.key.name] }
-    }
+    public func read(_ request: StoreRead) async throws -> StoredRecord? { record(named: request.key.name) }
+    public func write(_ request: StoreWrite) async throws -> String? { apply(request) }
 
-    public func write(_ request: StoreWrite) -> String? {
+    package func record(named name: String) -> StoredRecord? { state.withLock { $0.records[name] } }
+
+    package func apply(_ request: StoreWrite) -> String? {
         state.withLock { state in
             guard state.records[request.key.name]?.revision == request.expectedRevision else { return nil }
             state.writes += 1
@@ -43,7 +44,7 @@ public final class MemoryStore: CredentialStore {
         return StoreLock { self.passOn(request.name) }
     }
 
-    public func eraseAllIfSupported() -> Bool {
+    public func eraseAllIfSupported(_ request: StoreErase) async throws -> Bool {
         state.withLock { $0.records = [:] }
         return true
     }
@@ -67,5 +68,5 @@ extension MemoryStore: CustomReflectable {
 
 extension CredentialStore where Self == MemoryStore {
     /// A new store in memory.
-    public static var memory: MemoryStore { MemoryStore() }
+    public static func memory() -> MemoryStore { MemoryStore() }
 }

@@ -2,7 +2,8 @@
 ///
 /// A transport follows no redirect, keeps no cookie or cache, answers no challenge, and returns a reply of any
 /// status. It tells a request that never left from one whose outcome is unknown: throw a ``LanyardError`` with the
-/// code `networkUnavailable` or `untrustedCertificate` only when nothing was sent. Any other error counts as unknown.
+/// code `networkUnavailable`, `untrustedCertificate` or `invalidConfiguration` only when nothing was sent. Any other
+/// error counts as unknown.
 public protocol HTTPTransport: Sendable {
     /// Sends one request and returns the reply. Cancelling the task abandons it.
     func send(_ request: HTTP.Request, options: TransportOptions) async throws -> HTTP.Response

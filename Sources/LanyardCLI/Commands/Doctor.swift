@@ -3,41 +3,56 @@ import Lanyard
 extension Command {
     static let doctor = Command(
         name: "doctor", summary: "Explain what the provider supports, and what in the set-up is wrong.",
-        details:
-            "It takes the settings of \"login\", or else the profile's. It changes no account, and exits with 1 if it finds a problem.",
-        options: Settings.options + [.json]
+        details: """
+            It takes the options of "login", or else the profile's settings, and changes no account. If it finds a \
+            problem it exits with 1, or with 4 if every problem may pass.
+            """,
+        options: Command.login.options + [.json]
     ) { invocation in
-        let profile = try Profile(invocation)
-        let settings = try Settings.resolve(invocation, profile: profile)
-        let findings: [Authenticator.Finding]
-        do {
-            findings = try await settings.authenticator(for: profile, purpose: .diagnose).diagnose(
-                usesBrowser: !settings.has(.device) && !settings.has(.clientCredentials))
-        } catch let error as LanyardError where error.code != .invalidConfiguration {
-            // Finding the provider from an API, or a registered client, comes before any other check.
-            findings = [Authenticator.Finding("client", failure: error)]
-        }
-        let problems = findings.filter { $0.verdict == .problem }
-
+        let rows = try await examine(invocation)
+        let problems = rows.filter { $0.verdict == .problem }
         if invocation.has(.json) {
-            let list = findings.map { finding -> JSONValue in
-                [
-                    "check": .string(finding.check), "status": .string(finding.verdict.description),
-                    "message": .string(finding.message),
-                    "fix": finding.fix.map(JSONValue.string) ?? .null,
-                    "code": finding.error.map { .string($0.code.rawValue) } ?? .null,
-                ]
-            }
-            try Terminal.output(
-                JSONValue.object(["ok": .bool(problems.isEmpty), "findings": .array(list)]).description)
+            let report: JSONValue = ["ok": .bool(problems.isEmpty), "findings": .array(rows.map(\.json))]
+            try Terminal.output(report.description)
         } else {
-            for finding in findings {
-                try Terminal.output(
-                    finding.verdict.description.padded(to: 9) + finding.check.padded(to: 10) + finding.message)
-                if let fix = finding.fix { try Terminal.output("".padded(to: 19) + "Fix: " + fix) }
-            }
+            for row in rows { try Terminal.output(row.text) }
         }
         if problems.isEmpty { return .done }
         return problems.allSatisfy { $0.error?.isRetryable == true } ? .temporary : .refused
+    }
+}
+
+private func examine(_ invocation: Invocation) async throws -> [Row] {
+    let profile = try Profile(invocation)
+    let settings = try Settings.resolve(invocation, profile: profile)
+    do {
+        let findings = try await settings.authenticator(for: profile, purpose: .diagnose).diagnose(
+            usesBrowser: !settings.has(.device) && !settings.has(.clientCredentials))
+        return findings.map {
+            Row(check: $0.check, verdict: $0.verdict, message: $0.message, fix: $0.fix, error: $0.error)
+        }
+    } catch let error as LanyardError where error.code != .invalidConfiguration {
+        // Finding the provider from an API, or a registered client, comes before any other check.
+        return [Row(check: "client", verdict: .problem, message: error.message, fix: error.suggestion, error: error)]
+    }
+}
+
+private struct Row {
+    let check: String
+    let verdict: Authenticator.Finding.Verdict
+    let message: String
+    let fix: String?
+    let error: LanyardError?
+
+    var text: String {
+        verdict.description.padded(to: 9) + check.padded(to: 10) + message
+            + (fix.map { "\n" + "".padded(to: 19) + "Fix: " + $0 } ?? "")
+    }
+
+    var json: JSONValue {
+        [
+            "check": .string(check), "status": .string(verdict.description), "message": .string(message),
+            "fix": fix.map(JSONValue.string) ?? .null, "code": error.map { .string($0.code.rawValue) } ?? .null,
+        ]
     }
 }

@@ -29,8 +29,11 @@ extension Command {
             let known = try await authenticator.accounts { _, _ in }.map(\.id)
             account = try await authenticator.signInAsClient()
             // A stored account says nothing about whether this secret is right.
-            if known.contains(account.id), !invocation.has(.ifNeeded) { try await account.refresh() }
-        } else if invocation.has(.ifNeeded), let current, current.problem == nil {
+            if known.contains(account.id), !invocation.has(.ifNeeded) { try await account.refreshAccessToken() }
+        } else if invocation.has(.ifNeeded), let current, current.problem == nil,
+            options.acrValues.isEmpty
+                || options.acrValues.contains(where: { current.user.claims["acr"] == .string($0) })
+        {
             account = current
         } else if settings.has(.device) {
             account = try await DevicePrompt.signIn(authenticator, options, timeout: timeout)

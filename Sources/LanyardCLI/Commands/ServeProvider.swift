@@ -6,8 +6,8 @@ extension Option {
         "client-id", value: "ID", isRepeatable: true, "Another public client to accept.")
     fileprivate static let extraRedirect = Option(
         "redirect-uri", value: "URI", isRepeatable: true, "Another redirect URI to accept.")
-    fileprivate static let tokenSeconds = Option(
-        "token-seconds", value: "N", "How long access tokens last. The default is 300.")
+    fileprivate static let tokenLifetime = Option(
+        "token-lifetime", value: "SECONDS", "How long access tokens last. The default is 300.")
 }
 
 extension Command {
@@ -18,13 +18,13 @@ extension Command {
             both with the password "password". Its clients are test-app and second-app, and service, whose secret is \
             "service-secret". Its API is at ISSUER/api/me.
             """,
-        options: [.port, .extraClient, .extraRedirect, .tokenSeconds]
+        options: [.port, .extraClient, .extraRedirect, .tokenLifetime]
     ) { invocation in
         guard let port = UInt16(invocation[.port] ?? "0") else {
             throw Failure(.usage, "--port needs a number from 0 to 65535.")
         }
-        guard let lifetime = UInt32(invocation[.tokenSeconds] ?? "300") else {
-            throw Failure(.usage, "--token-seconds needs a whole number.")
+        guard let lifetime = UInt32(invocation[.tokenLifetime] ?? "300") else {
+            throw Failure(.usage, "--token-lifetime needs a whole number.")
         }
         let provider = try TestProvider.listening(port: Int(port)) { configuration in
             configuration.accessTokenLifetime = .seconds(lifetime)

@@ -12,7 +12,8 @@ extension Command {
     ) { invocation in
         let (account, options) = (try await invocation.account(), invocation.tokenOptions)
         var token =
-            try await invocation.has(.refresh) ? account.refresh(options: options) : account.accessToken(options)
+            try await invocation.has(.refresh)
+            ? account.refreshAccessToken(options: options) : account.accessToken(options)
         // A token that was served while a slow refresh went on may not outlast the wait for it.
         let wasValid = token.expiresAt.map { $0 > Date() } ?? true
         await Shutdown.shared.finishRefreshes()

@@ -17,7 +17,7 @@ extension Command {
         let (browser, log) = (try TerminalBrowser(invocation, takesPaste: false), try Profile(invocation).log)
         let provider = try TestProvider.listening()
         let auth = try Authenticator(provider: .openID(provider.issuer), clientID: TestClient.app.id) {
-            $0.store = .memory
+            $0.store = .memory()
             $0.browser = scriptedUser.map { ScriptedBrowser(provider, .signIn(as: $0)) } ?? browser
             $0.log = log
         }

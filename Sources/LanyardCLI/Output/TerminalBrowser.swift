@@ -33,7 +33,7 @@ struct TerminalBrowser: Browser {
                 .invalidConfiguration, "Ending the browser session needs a loopback redirect URI.",
                 suggestion: "Sign out on the provider's own page.")
         }
-        let url = try await request.url()
+        let url = try await request.makeURL()
         return try await withThrowingTaskGroup(of: String?.self) { group in
             defer { group.cancelAll() }
             if opensBrowser {

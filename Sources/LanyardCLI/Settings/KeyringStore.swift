@@ -11,5 +11,5 @@ func keyringStore(service: String) -> any CredentialStore { .fileBasedKeychain(s
 let usualStateFolder = ".local/state"
 
 /// The store that `LANYARD_STORE=keyring` means on this platform.
-func keyringStore(service: String) -> any CredentialStore { .secretService(service) }
+func keyringStore(service: String) -> any CredentialStore { .secretService(service: service) }
 #endif

@@ -42,7 +42,7 @@ struct Profile {
             // A reset reads no secret, so it must work when the key is lost.
             key =
                 forReset && place.contains(":")
-                ? StoreKey() : forReset ? nil : try Terminal.variable("LANYARD_KEY").map(StoreKey.init(base64:))
+                ? StoreKey.random() : forReset ? nil : try Terminal.variable("LANYARD_KEY").map(StoreKey.init(base64:))
         } catch let error as LanyardError {
             throw Failure(.usage, "LANYARD_KEY: \(error.message)", try: error.suggestion)
         }

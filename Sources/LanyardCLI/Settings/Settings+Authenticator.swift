@@ -21,7 +21,7 @@ extension Settings {
         let store = try profile.store()
         func configure(_ configuration: inout Authenticator.Configuration) {
             (configuration.store, configuration.browser, configuration.log) = (store, browser, profile.log)
-            configuration.appName = "lanyard"
+            configuration.appIdentifier = "lanyard"
             apply(to: &configuration)
             // An account keeps the APIs of its own sign-in, whatever a later one on this profile asked for.
             if purpose != .useAccount { configuration.resources += all(.resource) }
@@ -56,9 +56,7 @@ extension Settings {
             throw Failure(
                 .usage, "A server with no discovery needs both --authorization-endpoint and --token-endpoint.")
         }
-        var provider = Provider.oauth(authorizationEndpoint: "", tokenEndpoint: token)
-        provider.endpoints.authorization = nil
-        return provider
+        return .oauth(tokenEndpoint: token)
     }
 
     private func apply(to configuration: inout Authenticator.Configuration) {

@@ -40,11 +40,11 @@ extension Option {
     static let pushed = Option("par", "Push the authorization request, even if the provider does not require it.")
     static let clientAuthentication = Option(
         "client-auth", value: "METHOD", choices: ["basic", "form"],
-        "How the client's secret is sent, if discovery does not say.")
+        "How the client's secret is sent, in place of what discovery says.")
     static let userInfoEndpoint = Option(
-        "userinfo-endpoint", value: "URL", "Where the user's profile is, if discovery does not say.")
+        "userinfo-endpoint", value: "URL", "Where the user's profile is, in place of what discovery says.")
     static let revocationEndpoint = Option(
-        "revocation-endpoint", value: "URL", "Where tokens are revoked, if discovery does not say.")
+        "revocation-endpoint", value: "URL", "Where tokens are revoked, in place of what discovery says.")
     static let deviceEndpoint = Option(
-        "device-endpoint", value: "URL", "Where a device gets its code, if discovery does not say.")
+        "device-authorization-endpoint", value: "URL", "Where a device gets its code, in place of what discovery says.")
 }

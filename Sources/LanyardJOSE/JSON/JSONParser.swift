@@ -1,6 +1,12 @@
 extension JSONValue {
-    /// Parses JSON text strictly: a repeated name, bad UTF-8 or more than 64 levels of nesting is an error.
-    public init(json: Data) throws { try self.init(parsing: Array(json)) }
+    /// Parses JSON text strictly: a repeated name, bad UTF-8 or more than 64 levels of nesting is a `DecodingError`.
+    public init(json: Data) throws {
+        do {
+            try self.init(parsing: Array(json))
+        } catch {
+            throw DecodingError.dataCorrupted(.init(codingPath: [], debugDescription: "\(error)"))
+        }
+    }
 
     /// Parses strict RFC 8259 JSON.
     ///

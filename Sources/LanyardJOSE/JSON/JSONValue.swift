@@ -33,7 +33,7 @@ public enum JSONValue: Hashable, Sendable {
     /// The member of that name, if this is an object that has one.
     public subscript(name: String) -> JSONValue? { object?[name] }
 
-    /// Decodes the value into a type of your own.
+    /// Decodes the value into a type of your own, or throws a `DecodingError`.
     public func decoded<Value: Decodable>(as type: Value.Type = Value.self) throws -> Value {
         try JSONDecoder().decode(type, from: Data(serialized))
     }

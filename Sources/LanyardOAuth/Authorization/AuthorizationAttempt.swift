@@ -39,7 +39,7 @@ package struct AuthorizationAttempt: Sendable {
         parameters["nonce"] = asksForIdentity ? nonce : nil
         parameters.overlay(client.parameters(scopes: options.scopes, resources: options.resources))
         parameters.overlay(extras)
-        return ProviderRequest(.authorization, "GET", try metadata.require(.authorization), parameters)
+        return ProviderRequest(.authorization, "GET", try metadata.require(.authorization), parameters, from: client)
     }
 
     /// Checks the callback and returns the request that redeems its code.

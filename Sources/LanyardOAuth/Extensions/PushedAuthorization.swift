@@ -12,7 +12,8 @@ extension Client {
         guard let reference = try reply.members()["request_uri"]?.string?.nonEmpty else {
             throw LanyardError(.invalidReply, "The provider's reply to the pushed request has no request_uri.")
         }
-        return ProviderRequest(.authorization, "GET", authorization.url, ["client_id": id, "request_uri": reference])
+        return ProviderRequest(
+            .authorization, "GET", authorization.address, ["client_id": id, "request_uri": reference], from: self)
     }
 }
 

@@ -17,7 +17,7 @@ package struct Registration: Sendable {
                 ["authorization_code", "refresh_token"] + (hasDeviceGrant ? [DeviceAttempt.grantType] : [])),
             "scope": client.provider.scopes.joined(separator: " ").nonEmpty.map(JSONValue.string),
         ])
-        var request = ProviderRequest(.registration, "POST", try metadata.require(.registration))
+        var request = ProviderRequest(.registration, "POST", try metadata.require(.registration), from: client)
         request.body = .data(Data(description.serialized), contentType: "application/json")
         return request
     }

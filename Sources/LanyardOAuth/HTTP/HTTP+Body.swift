@@ -7,13 +7,13 @@ extension HTTP {
         /// The media type, which becomes the `Content-Type` header unless the request has one.
         public let contentType: String?
 
-        /// The size in bytes.
-        public let length: Int64
+        /// The size in bytes, or `nil` if it is not known beforehand. HTTP/1.1 then sends it in chunks.
+        public let length: Int64?
 
         private let open: @Sendable () throws -> Reader
 
         /// A body that is produced piece by piece. `open` is called each time that it is sent.
-        public init(length: Int64, contentType: String?, open: @escaping @Sendable () throws -> Reader) {
+        public init(length: Int64?, contentType: String?, open: @escaping @Sendable () throws -> Reader) {
             self.length = length
             self.contentType = contentType
             self.open = open

@@ -14,7 +14,7 @@ extension HTTP {
         public var body: Body?
 
         /// Makes a request.
-        public init(_ method: String = "GET", _ url: URL, headers: Headers = [:], body: Body? = nil) {
+        public init(_ method: String, _ url: URL, headers: Headers = [:], body: Body? = nil) {
             self.method = method
             self.url = url
             self.headers = headers

@@ -12,9 +12,10 @@ public struct User: Hashable, Sendable {
         self.roles = roles.withoutRepeats.sorted()
     }
 
-    /// The issuer of the ID token.
+    /// The issuer of the ID token, or `nil` if the provider sends none.
     public var issuer: String? { text("iss") }
-    /// The provider's permanent identifier for the user. With the issuer, it is what to key your own data on.
+    /// The provider's permanent identifier for the user. Key your own data on it, and on the issuer too if the
+    /// provider has tenants or the app has several providers.
     public var subject: String? { claims["sub"]?.identifier }
     /// The full name, or else the given and family names joined.
     public var name: String? {
@@ -41,12 +42,24 @@ public struct User: Hashable, Sendable {
 
     /// Decodes one claim into a type of your own, or returns `nil` if there is no such claim.
     public func claim<Value: Decodable>(_ name: String, as type: Value.Type = Value.self) throws -> Value? {
-        try claims[name].flatMap { $0 == .null ? nil : try $0.decoded(as: type) }
+        try claims[name].flatMap { $0 == .null ? nil : try Self.decode($0, as: type, "The claim \(name.printable())") }
     }
 
     /// Decodes all the claims into a type of your own.
     public func decodedClaims<Value: Decodable>(as type: Value.Type = Value.self) throws -> Value {
-        try JSONValue.object(claims).decoded(as: type)
+        try Self.decode(.object(claims), as: type, "The user's set of claims")
+    }
+
+    private static func decode<Value: Decodable>(_ json: JSONValue, as type: Value.Type, _ subject: String) throws
+        -> Value
+    {
+        do {
+            return try json.decoded(as: type)
+        } catch {
+            throw LanyardError(
+                .invalidReply, "\(subject) is not the JSON of a \(type).",
+                suggestion: "Compare the type with the claims; the error's cause says where they differ.", cause: error)
+        }
     }
 
     private func text(_ name: String) -> String? { claims[name]?.string?.nonEmpty }

@@ -43,9 +43,9 @@ extension Provider {
         var provider = self
         provider.usesDiscovery = true
         provider.endpoints = Endpoints()
-        provider.quirks.adaptReply = { [adapt = quirks.adaptReply] members, kind in
-            if kind == .discovery { members.merge(fallbacks) { $0.string == nil ? $1 : $0 } }
-            try adapt?(&members, kind)
+        provider.quirks.adaptReply = { [adapt = quirks.adaptReply] members, reply in
+            if reply.kind == .discovery { members.merge(fallbacks) { $0.string == nil ? $1 : $0 } }
+            try adapt?(&members, reply)
         }
         return provider
     }

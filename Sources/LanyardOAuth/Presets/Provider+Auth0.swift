@@ -13,7 +13,9 @@ extension Provider {
         provider.quirks.adaptRequest = { request in
             // A request takes one audience. The sign-in's is the first, and others are asked for by refreshing.
             request.parameters["audience"] = request.parameters["audience"]
-            guard request.url == logout, let redirect = request.parameters["post_logout_redirect_uri"] else { return }
+            guard request.address == logout, let redirect = request.parameters["post_logout_redirect_uri"] else {
+                return
+            }
             // This endpoint has no `state`, but keeps the query of `returnTo`.
             let state: HTTP.Parameters = ["state": request.parameters["state"] ?? ""]
             request.parameters["returnTo"] = redirect + (redirect.contains("?") ? "&" : "?") + state.encoded

@@ -28,11 +28,13 @@ extension Provider {
                 request.parameters["force_reauthentication"] = "true"
             }
             // Every route of the API is a POST, and these two take no body.
-            if request.url == profile { request.method = "POST" }
-            if request.url == revocation { request.moveTokenToHeader() }
+            if request.address == profile { request.method = "POST" }
+            if request.address == revocation { request.moveTokenToHeader() }
         }
-        provider.quirks.adaptReply = { members, kind in
-            guard kind == .userInfo, let id = members["account_id"], let names = members["name"]?.object else { return }
+        provider.quirks.adaptReply = { members, reply in
+            guard reply.kind == .userInfo, let id = members["account_id"], let names = members["name"]?.object else {
+                return
+            }
             members["sub"] = id
             members["name"] = names["display_name"]
             members["given_name"] = names["given_name"]

@@ -40,15 +40,15 @@ extension Provider {
         // Facebook's own SDK accepts the issuer with and without `www`.
         provider.quirks.issuerAliases = isReal ? ["https://facebook.com"] : []
         provider.quirks.adaptRequest = { request in
-            guard request.url == revocation else { return }
+            guard request.address == revocation else { return }
             request.method = "DELETE"
             request.moveTokenToHeader()
         }
-        provider.quirks.adaptReply = { members, kind in
-            if kind == .revocation, !members.isEmpty, members["success"] != true {
+        provider.quirks.adaptReply = { members, reply in
+            if reply.kind == .revocation, !members.isEmpty, members["success"] != true {
                 throw LanyardError(.requestRefused, "Facebook did not confirm that the app's access is withdrawn.")
             }
-            guard kind == .userInfo, members["sub"] == nil else { return }
+            guard reply.kind == .userInfo, members["sub"] == nil else { return }
             members["sub"] = members["id"]
             members["given_name"] = members.removeValue(forKey: "first_name")
             members["family_name"] = members.removeValue(forKey: "last_name")

@@ -31,15 +31,15 @@ extension Provider {
         provider.quirks.secretPlacement = .form
         provider.quirks.revokesWithAccessToken = true
         provider.quirks.adaptRequest = { request in
-            if request.kind == .authorization, request.client?.canRedeemCodes(presetTokenEndpoint: token) == false {
+            if request.kind == .authorization, !request.client.canRedeemCodes(presetTokenEndpoint: token) {
                 throw LanyardError(
                     .invalidConfiguration, "GitHub redeems a code only with the client secret, even with PKCE.",
                     suggestion: "Use the device grant, give the secret, or redeem codes through a backend.")
             }
-            if request.url == revocation { try request.becomeGitHubRevocation() }
+            if request.address == revocation { try request.becomeGitHubRevocation() }
         }
-        provider.quirks.adaptReply = { members, kind in
-            guard kind == .userInfo, members["sub"] == nil, case .integer(let id) = members["id"] else { return }
+        provider.quirks.adaptReply = { members, reply in
+            guard reply.kind == .userInfo, members["sub"] == nil, case .integer(let id) = members["id"] else { return }
             members["sub"] = .string(String(id))
             members["preferred_username"] = members["login"]
             members["picture"] = members["avatar_url"]
@@ -65,7 +65,7 @@ extension ProviderRequest {
                 suggestion: "The user can revoke the app under Settings > Applications on GitHub.")
         }
         method = "DELETE"
-        url += "/\(id)/token"
+        address += "/\(id)/token"
         headers["Authorization"] = "Basic " + Data("\(id):\(secret)".utf8).base64EncodedString()
         body = try .json(["access_token": parameters["token"]])
         parameters = [:]

@@ -37,7 +37,7 @@ package struct Client: Sendable {
         }
     }
 
-    package var forPresets: Provider.ClientDescription {
+    var forPresets: Provider.ClientDescription {
         .init(provider: provider, id: id, hasSecret: secret != nil, redirectURI: redirectURI)
     }
 
@@ -47,7 +47,7 @@ package struct Client: Sendable {
     )
         throws(LanyardError) -> ProviderRequest
     {
-        var request = ProviderRequest(kind, "POST", try metadata.require(endpoint), parameters)
+        var request = ProviderRequest(kind, "POST", try metadata.require(endpoint), parameters, from: self)
         if let secret, provider.quirks.secretPlacement ?? metadata.secretPlacement == .basic {
             let pair = HTTP.Parameters.escape(id) + ":" + HTTP.Parameters.escape(secret.value)
             request.headers["Authorization"] = "Basic " + Data(pair.utf8).base64EncodedString()

@@ -50,7 +50,7 @@ extension Provider {
         public var adaptRequest: (@Sendable (inout ProviderRequest) async throws -> Void)?
 
         /// Brings a successful reply into the standard shape, or throws to refuse it.
-        public var adaptReply: (@Sendable (inout [String: JSONValue], ProviderRequest.Kind) throws -> Void)?
+        public var adaptReply: (@Sendable (inout [String: JSONValue], ReplyDescription) throws -> Void)?
 
         /// Gives a refusal its meaning, or returns `nil` for the standard one.
         public var classifyRefusal: (@Sendable (LanyardError.Refusal) -> LanyardError.Code?)?
@@ -71,6 +71,14 @@ extension Provider {
         public static let basic = SecretPlacement(method: "client_secret_basic")
         /// In the form.
         public static let form = SecretPlacement(method: "client_secret_post")
+    }
+
+    /// What a preset is told about a reply.
+    public struct ReplyDescription: Sendable {
+        /// What the request was for.
+        public let kind: ProviderRequest.Kind
+        /// The reply as it arrived.
+        public let response: HTTP.Response
     }
 
     /// What a preset is told about the client that will use it.

@@ -32,8 +32,9 @@ public struct Provider: Sendable {
         Provider(issuer: issuer, usesDiscovery: true)
     }
 
-    /// A plain OAuth 2.0 server that publishes no metadata.
-    public static func oauth(authorizationEndpoint: String, tokenEndpoint: String) -> Provider {
+    /// A plain OAuth 2.0 server that publishes no metadata. Only a sign-in through the browser needs the
+    /// authorization endpoint.
+    public static func oauth(authorizationEndpoint: String? = nil, tokenEndpoint: String) -> Provider {
         var provider = Provider(issuer: nil, usesDiscovery: false)
         provider.endpoints.authorization = authorizationEndpoint
         provider.endpoints.token = tokenEndpoint

@@ -24,7 +24,7 @@ package struct ProviderReply: Sendable {
         try checkSuccess()
         do {
             var members = try parsed.get()
-            try provider.quirks.adaptReply?(&members, kind)
+            try provider.quirks.adaptReply?(&members, Provider.ReplyDescription(kind: kind, response: response))
             return members
         } catch {
             throw LanyardError(wrapping: error, as: .invalidReply, "The provider's \(kind) reply cannot be read")

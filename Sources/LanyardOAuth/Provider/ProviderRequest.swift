@@ -41,29 +41,32 @@ public struct ProviderRequest: Sendable {
     /// The HTTP method.
     public var method: String
     /// Where it goes.
-    public var url: String
+    public var address: String
     /// Sent as a form if the method is `POST`, and in the query otherwise.
     public var parameters: HTTP.Parameters
     /// The header fields.
     public var headers: HTTP.Headers = ["Accept": "application/json"]
     /// A body to send in place of the parameters.
     public var body: HTTP.Body?
-    /// The client that is asking. It is set by the time that a hook sees the request.
-    public package(set) var client: Provider.ClientDescription?
+    /// The client that is asking.
+    public let client: Provider.ClientDescription
 
     /// Credentials that a hook may have moved to where ``secrets`` would not find them.
     package var hiddenValues: [String] = []
 
-    package init(_ kind: Kind, _ method: String, _ url: String, _ parameters: HTTP.Parameters = [:]) {
+    package init(
+        _ kind: Kind, _ method: String, _ address: String, _ parameters: HTTP.Parameters = [:], from client: Client
+    ) {
+        self.client = client.forPresets
         self.kind = kind
         self.method = method
-        self.url = url
+        self.address = address
         self.parameters = parameters
     }
 
     package func encoded() throws(LanyardError) -> HTTP.Request {
         let usesQuery = body == nil && method != "POST"
-        let url = try URL(address: usesQuery ? parameters.appended(to: url) : url)
+        let url = try URL(address: usesQuery ? parameters.appended(to: address) : address)
         var request = HTTP.Request(method, url, headers: headers, body: body)
         if !usesQuery, body == nil {
             request.body = parameters.isEmpty ? .data(Data(), contentType: nil) : .form(parameters)
@@ -84,6 +87,9 @@ public struct ProviderRequest: Sendable {
 extension ProviderRequest: CustomReflectable {
     public var customMirror: Mirror {
         Mirror(
-            self, children: ["kind": kind, "url": Redaction.address(url), "parameters": parameters, "headers": headers])
+            self,
+            children: [
+                "kind": kind, "address": Redaction.address(address), "parameters": parameters, "headers": headers,
+            ])
     }
 }

@@ -31,7 +31,7 @@ extension Client {
     {
         var parameters: HTTP.Parameters = ["client_id": id, "post_logout_redirect_uri": redirectURI, "state": state]
         parameters["id_token_hint"] = idToken?.value
-        return ProviderRequest(.endSession, "GET", try metadata.require(.endSession), parameters)
+        return ProviderRequest(.endSession, "GET", try metadata.require(.endSession), parameters, from: self)
     }
 }
 

@@ -43,7 +43,7 @@ extension TestProvider {
         public static let api = Endpoint("api")
         /// Any address that the provider does not serve. Unless it is scripted, the answer is 404.
         public static let other = Endpoint("other")
-        /// For scripts only: whichever request comes, if its own endpoint has no script.
+        /// Every kind. A script for it answers a request whose own endpoint has none.
         public static let any = Endpoint("any")
 
         /// The token endpoint with a grant that is not known.

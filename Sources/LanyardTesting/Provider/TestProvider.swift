@@ -90,7 +90,9 @@ public final class TestProvider: HTTPTransport {
     public var requests: [ReceivedRequest] { log.value }
 
     /// The requests so far to one endpoint.
-    public func requests(to endpoint: Endpoint) -> [ReceivedRequest] { log.value.filter { $0.endpoint == endpoint } }
+    public func requests(to endpoint: Endpoint) -> [ReceivedRequest] {
+        log.value.filter { $0.endpoint == endpoint || endpoint == .any }
+    }
 
     /// The number of sign-ins that are not revoked.
     public var activeGrantCount: Int { server.withLock { $0.grants.count { $0.isRedeemed && !$0.isRevoked } } }

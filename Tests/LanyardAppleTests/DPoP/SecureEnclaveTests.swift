@@ -39,9 +39,9 @@ extension Device {
             try await launch().signIn()
             SecureEnclave.device.withLock { $0 = 2 }
             let account = try await launch().currentAccount()
-            #expect(await failure { try await account.refresh() }?.code == .signInRequired)
+            #expect(await failure { try await account.refreshAccessToken() }?.code == .signInRequired)
             #expect(provider.requests(to: .refresh).isEmpty)
-            try await account.signInAgain().refresh()
+            try await account.signInAgain().refreshAccessToken()
         }
 
         @Test func lockedIsNotLostAndMakesNoOtherKey() async throws {

@@ -66,7 +66,8 @@ extension Device {
             }
             #expect(Runtime().backgroundTime is ExpiringActivity)
             // One of its own, since another test may be holding the process's.
-            try await provider.authenticator { $0.runtime.backgroundTime = ExpiringActivity() }.signIn().refresh()
+            try await provider.authenticator { $0.runtime.backgroundTime = ExpiringActivity() }.signIn()
+                .refreshAccessToken()
             #expect(seen.value == ["Signing in", "Refreshing a sign-in"])
             for activity in activities.value { await activity.end() }
         }

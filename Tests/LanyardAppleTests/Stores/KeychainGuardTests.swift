@@ -26,14 +26,14 @@ extension Device {
             #expect(keychain.prompts == [])
             #expect(guarded.map(\.flags) == [.biometryCurrentSet])
             let before = keychain.items
-            try await account.refresh()
+            try await account.refreshAccessToken()
             let token = try #require(provider.requests(to: .refresh).first?.parameters["refresh_token"])
             let holders = before.filter { String(decoding: $0.value, as: UTF8.self).contains(token) }
             #expect(holders.map(\.flags) == [.biometryCurrentSet])
         }
 
         @Test func anApprovalCannotRunOutDuringARefreshButDoesWhenUnused() async throws {
-            try await account.refresh()
+            try await account.refreshAccessToken()
             clock.advance(by: .seconds(59))
             provider.script(
                 .refresh,
@@ -41,10 +41,10 @@ extension Device {
                     clock.advance(by: .seconds(29))
                     return answer()
                 })
-            try await account.refresh()
+            try await account.refreshAccessToken()
             #expect(keychain.prompts == ["Stay signed in"])
             clock.advance(by: .seconds(60))
-            try await account.refresh()
+            try await account.refreshAccessToken()
             #expect(keychain.prompts.count == 2)
             #expect(guarded.count == 1, "spent tokens are deleted")
         }
@@ -56,9 +56,9 @@ extension Device {
                     keychain.lock = .locked
                     return answer()
                 })
-            try await account.refresh()
+            try await account.refreshAccessToken()
             keychain.lock = .unlocked
-            try await provider.app(.keychain()).currentAccount().refresh()
+            try await provider.app(.keychain()).currentAccount().refreshAccessToken()
             #expect(provider.activeGrantCount == 1)
         }
 
@@ -66,18 +66,18 @@ extension Device {
             let widget = try await provider.app(.keychain(), mayPrompt: false).currentAccount()
             #expect(widget.user.name == "John Doe")
             #expect(try await widget.accessToken().value == account.accessToken().value)
-            #expect(await failure { try await widget.refresh() }?.code == .storeUnavailable)
+            #expect(await failure { try await widget.refreshAccessToken() }?.code == .storeUnavailable)
             #expect(keychain.prompts == [])
         }
 
         @Test func aStoreWithoutTheSettingKeepsTheGuard() async throws {
-            try await provider.app(.keychain()).currentAccount().refresh()
+            try await provider.app(.keychain()).currentAccount().refreshAccessToken()
             #expect(guarded.map(\.flags) == [.biometryCurrentSet])
         }
 
         @Test func decliningSendsNothingAndKeepsTheAccount() async throws {
             keychain.userApproves = false
-            #expect(await failure { try await account.refresh() }?.isCancellation == true)
+            #expect(await failure { try await account.refreshAccessToken() }?.isCancellation == true)
             #expect(provider.requests(to: .refresh).isEmpty)
             #expect(auth.state.account != nil && auth.state.problem == nil)
         }
@@ -90,10 +90,10 @@ extension Device {
                     keychain.userApproves = false
                     return answer()
                 })
-            try await account.refresh()
+            try await account.refreshAccessToken()
             #expect(keychain.prompts.count == 1)
             keychain.userApproves = true
-            try await account.refresh()
+            try await account.refreshAccessToken()
         }
 
         @Test func removingThePasscodeSignsOutInsteadOfLockingOut() async throws {
@@ -113,8 +113,8 @@ extension Device {
 
         @Test func anotherFaceMeansSigningInAgain() async throws {
             keychain.items.removeAll { $0.flags == .biometryCurrentSet }
-            #expect(await failure { try await account.refresh() }?.requiresSignIn == true)
-            try await account.signInAgain().refresh()
+            #expect(await failure { try await account.refreshAccessToken() }?.requiresSignIn == true)
+            try await account.signInAgain().refreshAccessToken()
             #expect(provider.requests(to: .refresh).count == 1)
         }
 

@@ -76,14 +76,14 @@ extension Device {
             let usual = try await provider.app(.keychain()).signIn()
             let strict = try await provider.app(.keychain(service: "strict", accessibility: .whenUnlocked)).signIn()
             keychain.lock = .locked
-            try await usual.refresh()
-            #expect(await failure { try await strict.refresh() }?.code == .storeUnavailable)
+            try await usual.refreshAccessToken()
+            #expect(await failure { try await strict.refreshAccessToken() }?.code == .storeUnavailable)
             #expect(provider.requests(to: .refresh).count == 1)
         }
 
         @Test func aChangeOfAccessibilityKeepsTheSignIn() async throws {
             try await provider.app(.keychain(accessibility: .whenUnlocked)).signIn()
-            try await provider.app(.keychain()).currentAccount().refresh()
+            try await provider.app(.keychain()).currentAccount().refreshAccessToken()
             let account = keychain.items.filter { $0.account.hasPrefix("account-") }
             #expect(account.map(\.protection) == [kSecAttrAccessibleAfterFirstUnlockThisDeviceOnly as String])
         }
@@ -127,7 +127,7 @@ extension Device {
             try await provider.app(.keychain()).signIn()
             let local = keychain.items.count
             let synced = try provider.app(.iCloudKeychain())
-            try await synced.signIn().refresh()
+            try await synced.signIn().refreshAccessToken()
             let added = keychain.items.dropFirst(local)
             #expect(added.filter { !$0.isSynced }.map { $0.account.prefix(5) } == ["lock-"])
             #expect(added.contains { $0.isSynced && $0.account.hasPrefix("account-") })
@@ -137,7 +137,7 @@ extension Device {
         }
 
         @Test func theAppsOwnKeyHidesTokensFromTheKeychain() async throws {
-            let token = try await provider.app(.keychain().encrypted(with: StoreKey())).signIn().accessToken()
+            let token = try await provider.app(.keychain().encrypted(with: .random())).signIn().accessToken()
             #expect(!keychain.items.contains { String(decoding: $0.value, as: UTF8.self).contains(token.value) })
             #expect(await failure { try await provider.app(.keychain()).reload() }?.code == .wrongStoreKey)
         }

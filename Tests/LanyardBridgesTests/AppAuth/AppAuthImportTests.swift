@@ -52,8 +52,8 @@ import Testing
     }
 
     @Test func importingAgainDoesNotBringBackASpentToken() async throws {
-        try await auth.importAppAuthState(archive.data)?.refresh()
-        try await auth.importAppAuthState(archive.data)?.refresh()
+        try await auth.importAppAuthState(archive.data)?.refreshAccessToken()
+        try await auth.importAppAuthState(archive.data)?.refreshAccessToken()
         #expect(provider.requests(to: .refresh).count == 2 && provider.activeGrantCount == 1)
     }
 

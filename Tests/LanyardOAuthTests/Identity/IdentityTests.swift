@@ -54,7 +54,7 @@ struct IdentityTests {
         ])
         #expect(try user.claim("office") == Office(floor: 3) && user.decodedClaims(as: Staff.self).office.floor == 3)
         #expect(try user.claim("absent", as: Office.self) == nil)
-        #expect(throws: DecodingError.self) { try user.claim("office", as: String.self) }
+        #expect(throws: LanyardError.self) { try user.claim("office", as: String.self) }
         #expect(user.name == "A B" && user.picture == nil)
     }
 }

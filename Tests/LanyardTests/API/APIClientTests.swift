@@ -176,7 +176,7 @@ struct APIClientTests {
             HTTP.Part(.data(Data(), contentType: nil), name: "a\"\r\nX: 1", fileName: "é\\\n")
         ])
         let texts = try [related, form].map { body in
-            #expect(try body.collected().count == body.length)
+            #expect(try Int64(body.collected().count) == body.length)
             let boundary = String(try #require(body.contentType?.split(separator: "=").last))
             return String(decoding: try body.collected(), as: UTF8.self).replacingAll(boundary, with: "B")
         }

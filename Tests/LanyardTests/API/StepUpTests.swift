@@ -64,7 +64,7 @@ struct StepUpTests {
         rig.browser.action = .signIn(as: "jd")
         #expect(try await auth.signIn(toResolve: demand).id == john.id && auth.state.account?.id == jane.id)
 
-        let apiOnly = try rig.app { ($0.provider.scopes, $0.store) = (["api"], .memory) }
+        let apiOnly = try rig.app { ($0.provider.scopes, $0.store) = (["api"], .memory()) }
         #expect(try await apiOnly.signIn(toResolve: demand).user.claims["acr"] == "mfa")
     }
 

@@ -41,9 +41,9 @@ struct AccountsTests {
 
     @Test func aSecondAppSharesTheSignInAndKeepsItsOwnChoice() async throws {
         let (first, john) = try await rig.signedIn()
-        let second = try rig.app { $0.appName = "second" }
+        let second = try rig.app { $0.appIdentifier = "second" }
         #expect(try await second.signInIfNeeded() == john && rig.browser.visits.count == 1)
-        #expect(try await john.refresh().value == second.reload()?.accessToken().value)
+        #expect(try await john.refreshAccessToken().value == second.reload()?.accessToken().value)
         rig.browser.action = .signIn(as: "jr")
         let jane = try await first.addAccount()
         #expect(try await second.reload()?.id == john.id)
@@ -83,7 +83,7 @@ struct AccountsTests {
     private func foreignTokens() async throws -> ExistingTokens {
         let reply = Locked<JSONObject>([:])
         rig.provider.script(.codeExchange, .editReply { members in reply.withLock { $0 = members } })
-        _ = try await rig.signedIn { $0.store = .memory }
+        _ = try await rig.signedIn { $0.store = .memory() }
         func secret(_ name: String) -> Secret? { reply.value[name]?.string.map { Secret($0) } }
         return ExistingTokens(
             refreshToken: secret("refresh_token"), accessToken: secret("access_token"), expiresAt: rig.clock.now + 300,
@@ -95,8 +95,8 @@ struct AccountsTests {
         rig.clock.advance(by: .seconds(9999))
         let account = try await rig.app().importAccount(tokens)
         #expect(account.user.hasRole("IC") && rig.count(.refresh) == 0)
-        try await account.refresh()
-        try await rig.app().importAccount(tokens).refresh()
+        try await account.refreshAccessToken()
+        try await rig.app().importAccount(tokens).refreshAccessToken()
 
         tokens.idToken = tokens.idToken.map { Secret($0.value.dropLast(6) + "AAAAAA") }
         #expect(await failure { try await rig.app().importAccount(tokens) }?.code == .invalidIDToken)
@@ -115,11 +115,11 @@ struct AccountsTests {
     @Test func movesAccountsToAnotherStore() async throws {
         let (old, john, _) = try await twoUsers()
         try await old.switchToAccount(withID: john.id)
-        let auth = try rig.app { $0.store = .memory }
+        let auth = try rig.app { $0.store = .memory() }
         for _ in 0..<2 { try await auth.moveAccounts(from: rig.store) }
         #expect(try await auth.accounts().count == 2 && auth.state.account?.id == john.id)
         #expect(try await old.accounts() == [])
-        try await auth.currentAccount().refresh()
+        try await auth.currentAccount().refreshAccessToken()
     }
 
     @Test func movingAStoreOntoItselfLosesNothing() async throws {
@@ -136,12 +136,12 @@ struct AccountsTests {
     }
 
     @Test func aWrongKeyCannotAddAnAccountBesideTheOthers() async throws {
-        let auth = try await rig.signedIn { $0.store = rig.store.encrypted(with: StoreKey()) }.auth
+        let auth = try await rig.signedIn { $0.store = rig.store.encrypted(with: .random()) }.auth
         rig.browser.action = .signIn(as: "jr")
         try await auth.addAccount().signOut()
         let stored = rig.store.contents
         #expect(
-            await failure { try await rig.signedIn { $0.store = rig.store.encrypted(with: StoreKey()) } }?.code
+            await failure { try await rig.signedIn { $0.store = rig.store.encrypted(with: .random()) } }?.code
                 == .wrongStoreKey)
         #expect(rig.store.contents == stored)
     }
@@ -158,11 +158,11 @@ struct AccountsTests {
     }
 
     @Test func aMoveReplacesAnEndedAccount() async throws {
-        let (ended, account) = try await rig.signedIn { $0.store = .memory }
+        let (ended, account) = try await rig.signedIn { $0.store = .memory() }
         rig.provider.revokeAllGrants()
-        _ = await failure { try await account.refresh() }
+        _ = await failure { try await account.refreshAccessToken() }
         _ = try await rig.signedIn()
         try await ended.moveAccounts(from: rig.store)
-        try await account.refresh()
+        try await account.refreshAccessToken()
     }
 }

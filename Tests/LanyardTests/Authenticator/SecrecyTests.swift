@@ -4,7 +4,7 @@ import Testing
 
 struct SecrecyTests {
     @Test func noSecretShowsInALogAnErrorADescriptionOrADump() async throws {
-        let (rig, key) = (try Rig(), StoreKey())
+        let (rig, key) = (try Rig(), StoreKey.random())
         let requests = Locked<[ProviderRequest]>([])
         let (auth, account) = try await rig.signedIn {
             ($0.clientID, $0.clientSecret, $0.store) = ("service", "service-secret", rig.store.encrypted(with: key))
@@ -23,7 +23,7 @@ struct SecrecyTests {
                 ]
                 return HTTP.Response(status: 400, body: Data(quoting.serialized))
             })
-        let error = try #require(await failure { try await account.refresh() })
+        let error = try #require(await failure { try await account.refreshAccessToken() })
         let state = auth.state
         try await auth.signOut(.everywhere)
 

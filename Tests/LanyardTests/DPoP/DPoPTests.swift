@@ -32,7 +32,7 @@ struct DPoPTests {
         let api = try auth.client(for: rig.provider.apiAddress)
         for (nonce, requests) in [("one", 1), ("two", 3), ("two", 4)] {
             rig.provider.configuration.dpopNonce = nonce
-            try await account.refresh()
+            try await account.refreshAccessToken()
             #expect(
                 try await api.get("/me").status == 200 && rig.count(.refresh) == requests && rig.count(.api) == requests
             )
@@ -68,8 +68,8 @@ struct DPoPTests {
             rig.provider.clearScripts()
         }
         rig.provider.script(.refresh, .error("invalid_dpop_proof"))
-        #expect(await failure { try await account.refresh() }?.refusal?.error == "invalid_dpop_proof")
-        try await account.refresh()
+        #expect(await failure { try await account.refreshAccessToken() }?.refusal?.error == "invalid_dpop_proof")
+        try await account.refreshAccessToken()
     }
 
     @Test func worksWithTheDeviceGrantAndAWrongClock() async throws {

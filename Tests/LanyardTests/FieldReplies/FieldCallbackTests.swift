@@ -24,7 +24,7 @@ import Testing
         for endpoint in [TestProvider.Endpoint.codeExchange, .refresh] {
             bench.server.script(endpoint, .reply(200, reply.description))
         }
-        try await bench.auth.signIn(SignInOptions(loginHint: value)).refresh()
+        try await bench.auth.signIn(SignInOptions(loginHint: value)).refreshAccessToken()
 
         let query = bench.server.requests(to: .authorization).map(\.url.absoluteString)
         let forms = bench.server.requests.map { String(decoding: $0.body, as: UTF8.self) }

@@ -10,7 +10,7 @@ import Testing
         bench.set("expires_in", to: value, in: .refresh)
         let account = try await bench.auth.signIn()
         #expect(try await bench.lifetime() == 3599)
-        try await account.refresh()
+        try await account.refreshAccessToken()
         #expect(try await bench.lifetime() == 3599)
     }
 
@@ -28,7 +28,7 @@ import Testing
         let bench = try FieldBench()
         let account = try await bench.auth.signIn()
         bench.set("expires_in", to: value, in: .refresh)
-        let token = try await account.refresh()
+        let token = try await account.refreshAccessToken()
         #expect(token.expiresAt == nil)
         bench.clock.advance(by: .seconds(365 * 86400))
         #expect(try await account.accessToken() == token)

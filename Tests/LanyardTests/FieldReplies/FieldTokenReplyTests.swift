@@ -30,7 +30,7 @@ import Testing
         bench.set("scope", to: scope, in: .refresh)
         let account = try await bench.auth.signIn()
         #expect(account.scopes == ["openid", "chat:read"])
-        #expect(try await account.refresh().scopes == ["openid", "chat:read"])
+        #expect(try await account.refreshAccessToken().scopes == ["openid", "chat:read"])
     }
 
     @Test(arguments: [
@@ -74,7 +74,7 @@ import Testing
         let bench = try FieldBench()
         bench.set("refresh_token", to: value, in: .codeExchange)
         let account = try await bench.auth.signIn()
-        #expect(await PresetBench.failure { try await account.refresh() }?.code == .signInRequired)
+        #expect(await PresetBench.failure { try await account.refreshAccessToken() }?.code == .signInRequired)
         #expect(bench.refreshCount == 0)
     }
 
@@ -83,7 +83,7 @@ import Testing
         let bench = try FieldBench(server: { $0.rotatesRefreshTokens = false })
         let account = try await bench.auth.signIn()
         bench.set("refresh_token", to: value, in: .refresh)
-        #expect(try await account.refresh() != account.refresh())
+        #expect(try await account.refreshAccessToken() != account.refreshAccessToken())
         #expect(Set(bench.server.requests(to: .refresh).map { $0.parameters["refresh_token"] }).count == 1)
     }
 
@@ -92,7 +92,7 @@ import Testing
         let bench = try FieldBench()
         let account = try await bench.auth.signIn()
         bench.set("id_token", to: value, in: .refresh)
-        try await account.refresh()
+        try await account.refreshAccessToken()
         #expect(try await bench.auth.reload()?.user == account.user)
         try await bench.auth.signOut(.everywhere)
         #expect(bench.server.requests(to: .endSession).first?.parameters["id_token_hint"] != nil)

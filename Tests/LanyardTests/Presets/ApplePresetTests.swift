@@ -16,7 +16,7 @@ import Testing
     @Test func signsInRefreshesAndRevokesWithASecret() async throws {
         let account = try await bench.authenticator(.apple, client: .service, redirectURI: link).signIn()
         #expect(account.user.isEmailVerified)
-        try await account.refresh()
+        try await account.refreshAccessToken()
         try await account.revokeAccess()
         #expect(try bench.last(.revocation).parameters["client_secret"] == "service-secret")
         #expect(bench.server.activeGrantCount == 0)

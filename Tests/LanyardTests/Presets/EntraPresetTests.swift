@@ -92,7 +92,7 @@ import Testing
         #expect(try bench.last(.authorization).parameters["scope"]?.split(separator: " ").contains("User.Read") == true)
         #expect(try bench.last(.codeExchange).parameters["scope"] == "\(identity) \(orders)")
         #expect(try await account.accessToken(TokenOptions(scopes: ["User.Read"])).scopes == ["User.Read"])
-        try await account.refresh()
+        try await account.refreshAccessToken()
         #expect(try bench.last(.refresh).parameters["scope"] == "\(identity) \(orders)")
     }
 
@@ -163,7 +163,7 @@ import Testing
     func b2cIsAskedForAnAccessToken(path: String) async throws {
         let bench = try tenant(issuer: "https://contoso.b2clogin.com/" + path)
         let auth = try bench.authenticator(.entraB2C(subdomain: "contoso", policy: "B2C_1_signin"))
-        try await auth.signIn().refresh()
+        try await auth.signIn().refreshAccessToken()
         for endpoint in [TestProvider.Endpoint.authorization, .codeExchange, .refresh] {
             #expect(try bench.last(endpoint).parameters["scope"] == "openid offline_access test-app")
         }

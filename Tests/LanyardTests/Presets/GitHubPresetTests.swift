@@ -64,7 +64,9 @@ import Testing
         let bench = try gitHub()
         let account = try await bench.authenticator(.gitHub, client: .service).signIn()
         bench.server.script(.refresh, .error("bad_refresh_token", status: 200))
-        for _ in 1...2 { #expect(await PresetBench.failure { try await account.refresh() }?.code == .signInRequired) }
+        for _ in 1...2 {
+            #expect(await PresetBench.failure { try await account.refreshAccessToken() }?.code == .signInRequired)
+        }
         #expect(bench.server.requests(to: .refresh).count == 1)
     }
 

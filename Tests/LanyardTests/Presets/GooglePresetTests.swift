@@ -19,7 +19,7 @@ import Testing
         #expect(asked["access_type"] == "offline")
         #expect(asked["include_granted_scopes"] == "true")
         #expect(asked["scope"] == "openid profile email")
-        #expect(try await account.refresh().value != account.refresh().value)
+        #expect(try await account.refreshAccessToken().value != account.refreshAccessToken().value)
     }
 
     @Test(arguments: [
@@ -35,7 +35,7 @@ import Testing
         bench.server.script(.codeExchange, .editIDToken { $0["iss"] = "accounts.google.com" })
         let auth = try bench.authenticator(.google)
         let account = try await auth.signIn()
-        try await account.refresh()
+        try await account.refreshAccessToken()
         #expect(try await auth.addAccount().id == account.id)
     }
 
@@ -66,6 +66,6 @@ import Testing
     func refusals(status: Int, body: String, expected: LanyardError.Code) async throws {
         let account = try await bench.authenticator(.google).signIn()
         bench.server.script(.refresh, times: .max, .reply(status, body))
-        #expect(await PresetBench.failure { try await account.refresh() }?.code == expected)
+        #expect(await PresetBench.failure { try await account.refreshAccessToken() }?.code == expected)
     }
 }

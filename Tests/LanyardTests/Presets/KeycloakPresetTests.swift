@@ -80,6 +80,6 @@ import Testing
     @Test func withdrawnConsentAsksForSignIn() async throws {
         let account = try await auth.signIn()
         bench.server.script(.refresh, .error("invalid_scope"))
-        #expect(await PresetBench.failure { try await account.refresh() }?.code == .signInRequired)
+        #expect(await PresetBench.failure { try await account.refreshAccessToken() }?.code == .signInRequired)
     }
 }

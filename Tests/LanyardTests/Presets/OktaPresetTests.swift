@@ -14,7 +14,7 @@ import Testing
         for endpoint in [TestProvider.Endpoint.codeExchange, .refresh] {
             bench.server.script(endpoint, .editIDToken { ($0["groups"], $0["name"]) = (nil, nil) })
         }
-        try await auth.signIn().refresh()
+        try await auth.signIn().refreshAccessToken()
         #expect(auth.state.account?.user.roles == ["IC"])
         #expect(auth.state.account?.user.name == "John Doe")
         #expect(auth.state.account?.scopes.contains("offline_access") == true)

@@ -23,7 +23,7 @@ struct PresetBench {
             $0.clientSecret = client.secret
             $0.transport = server
             $0.clock = clock
-            $0.store = .memory
+            $0.store = .memory()
             $0.browser = browser
         }
     }

@@ -23,7 +23,9 @@ struct RefreshTests {
     @Test func aRejectedTokenThatIsAlreadyReplacedCostsNothing() async throws {
         let account = try await rig.signedIn().account
         let (rejected, other) = try await (account.accessToken(), rig.app().currentAccount())
-        #expect(try await account.refresh(replacing: rejected).value == other.refresh(replacing: rejected).value)
+        #expect(
+            try await account.refreshAccessToken(replacing: rejected).value
+                == other.refreshAccessToken(replacing: rejected).value)
         #expect(rig.count(.refresh) == 1)
     }
 
@@ -78,7 +80,7 @@ struct RefreshTests {
         gate.open()
         #expect(await first?.code == .storeUnavailable)
         rig.store.set(\.isFull, false)
-        try await rig.app().currentAccount().refresh()
+        try await rig.app().currentAccount().refreshAccessToken()
         #expect(rig.provider.activeGrantCount == 1)
     }
 
@@ -93,15 +95,15 @@ struct RefreshTests {
     func aRotatedTokenOutlivesAnOddReply(index: Int) async throws {
         let account = try await rig.signedIn().account
         rig.provider.script(.refresh, Self.oddReplies[index])
-        let error = await failure { try await account.refresh() }
+        let error = await failure { try await account.refreshAccessToken() }
         #expect(error?.code == .invalidReply || error?.code == .invalidIDToken)
-        try await rig.app().currentAccount().refresh()
+        try await rig.app().currentAccount().refreshAccessToken()
     }
 
     @Test func aLostReplyIsTriedAgainAndNamedIfItCostTheSignIn() async throws {
         let account = try await rig.signedIn().account
         rig.provider.script(.refresh, .loseReply)
-        let error = await failure { try await account.refresh() }
+        let error = await failure { try await account.refreshAccessToken() }
         #expect(
             error?.code == .signInRequired && error?.message.contains("interrupted") == true && rig.count(.refresh) == 2
         )
@@ -143,18 +145,18 @@ struct RefreshTests {
     @Test func retryAfterBindsEveryProcess() async throws {
         let account = try await rig.signedIn().account
         rig.provider.script(.refresh, .reply(429, headers: ["Retry-After": "60"]))
-        #expect(await failure { try await account.refresh() }?.retryAfter == .seconds(60))
+        #expect(await failure { try await account.refreshAccessToken() }?.retryAfter == .seconds(60))
         rig.clock.advance(by: .seconds(50))
-        #expect(await failure { try await rig.app().currentAccount().refresh() }?.retryAfter == .seconds(10))
+        #expect(await failure { try await rig.app().currentAccount().refreshAccessToken() }?.retryAfter == .seconds(10))
         #expect(rig.count(.refresh) == 1)
         rig.clock.advance(by: .seconds(10))
-        try await rig.app().currentAccount().refresh()
+        try await rig.app().currentAccount().refreshAccessToken()
     }
 
     @Test func invalidGrantMarksTheRecordAndKeepsTheUser() async throws {
         let account = try await rig.signedIn().account
         rig.provider.revokeAllGrants()
-        #expect(await failure { try await account.refresh() }?.refusal?.error == "invalid_grant")
+        #expect(await failure { try await account.refreshAccessToken() }?.refusal?.error == "invalid_grant")
         let relaunched = try rig.app()
         #expect(await failure { try await relaunched.accessToken() }?.code == .signInRequired)
         #expect(
@@ -167,9 +169,9 @@ struct RefreshTests {
     func anyOtherRefusalAsksForSignInButKeepsTheTokens(script: TestProvider.Script) async throws {
         let (auth, account) = try await rig.signedIn()
         rig.provider.script(.refresh, script)
-        #expect(await failure { try await account.refresh() }?.code == .signInRequired)
+        #expect(await failure { try await account.refreshAccessToken() }?.code == .signInRequired)
         #expect(auth.state.problem?.code == .signInRequired)
-        try await account.refresh()
+        try await account.refreshAccessToken()
         #expect(auth.state.problem == nil)
     }
 
@@ -179,14 +181,14 @@ struct RefreshTests {
         let other = TokenOptions(resource: "urn:other")
         let error = try #require(await failure { try await account.accessToken(other) })
         #expect(error.code == .interactionRequired && auth.state.problem == nil)
-        try await account.refresh()
+        try await account.refreshAccessToken()
         _ = try await auth.signIn(toResolve: error).accessToken(other)
     }
 
     @Test func aRefreshThatNamesAnotherUserIsNeverUsed() async throws {
         let (auth, account) = try await rig.signedIn()
         rig.provider.script(.refresh, .editIDToken { $0["sub"] = "user-jr" })
-        #expect(await failure { try await account.refresh() }?.code == .invalidIDToken)
+        #expect(await failure { try await account.refreshAccessToken() }?.code == .invalidIDToken)
         #expect(await failure { try await auth.accessToken() }?.code == .signInRequired)
         #expect(auth.state.account?.user.subject == "user-jd")
     }
@@ -228,7 +230,7 @@ struct RefreshTests {
         let auth = try await rig.signedIn { $0.clock = device }.auth
         rig.provider.script(.refresh, .custom { _, answer in HTTP.Response(status: 200, body: answer().body) })
         // With no Date in the reply, a new process goes by the stored offset.
-        try await rig.app { $0.clock = device }.currentAccount().refresh()
+        try await rig.app { $0.clock = device }.currentAccount().refreshAccessToken()
         let token = try await auth.reload()?.accessToken()
         device.shiftWallClock(by: .seconds(-skew))
         #expect(try await auth.accessToken() == token)
@@ -242,20 +244,20 @@ struct RefreshTests {
         let (auth, account) = try await rig.signedIn()
         rig.provider.configuration.users[0].roles = ["Manager"]
         let idToken = try #require(account.idToken)
-        try await account.refresh()
+        try await account.refreshAccessToken()
         #expect(auth.state.account?.user.roles == ["Manager"] && account.idToken != idToken)
     }
 
     @Test func aRotatedKeyIsFetchedAtOnceAndThenOncePerThirtySeconds() async throws {
         let account = try await rig.signedIn().account
         try rig.provider.rotateSigningKey()
-        try await account.refresh()
+        try await account.refreshAccessToken()
         try rig.provider.rotateSigningKey()
         rig.clock.advance(by: .seconds(29))
-        #expect(await failure { try await account.refresh() }?.code == .invalidIDToken)
+        #expect(await failure { try await account.refreshAccessToken() }?.code == .invalidIDToken)
         #expect(rig.count(.keys) == 2)
         rig.clock.advance(by: .seconds(1))
-        try await account.refresh()
+        try await account.refreshAccessToken()
         #expect(rig.count(.keys) == 3)
     }
 
@@ -263,9 +265,9 @@ struct RefreshTests {
         let account = try await rig.signedIn().account
         try rig.provider.rotateSigningKey()
         rig.provider.script(.keys, .reply(503))
-        #expect(await failure { try await account.refresh() }?.code == .serverUnavailable)
+        #expect(await failure { try await account.refreshAccessToken() }?.code == .serverUnavailable)
         rig.clock.advance(by: .seconds(30))
-        try await account.refresh()
+        try await account.refreshAccessToken()
     }
 
     @Test func aValidTokenIsServedWhileASlowRefreshGoesOn() async throws {

@@ -114,8 +114,8 @@ struct RegistrationTests {
         } else {
             rig.provider.script(.refresh, .error("invalid_client", status: 401))
         }
-        #expect(await failure { try await account.refresh() }?.requiresSignIn == true)
-        try await discover().signInIfNeeded().refresh()
+        #expect(await failure { try await account.refreshAccessToken() }?.requiresSignIn == true)
+        try await discover().signInIfNeeded().refreshAccessToken()
         #expect(rig.count(.registration) == (isForgotten ? 2 : 1) && rig.browser.visits.count == (isForgotten ? 2 : 1))
     }
 }

@@ -29,8 +29,8 @@ struct ClientSignInTests {
     func aRefusalIsTypedAndEndsNothing(error: String, code: LanyardError.Code) async throws {
         let account = try await rig.app().signInAsClient()
         rig.provider.script(.clientCredentials, .error(error))
-        #expect(await failure { try await account.refresh() }?.code == code)
-        try await account.refresh()
+        #expect(await failure { try await account.refreshAccessToken() }?.code == code)
+        try await account.refreshAccessToken()
     }
 
     @Test func needsASecretAndLeavesRoomForAUser() async throws {

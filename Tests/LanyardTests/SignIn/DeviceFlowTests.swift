@@ -28,7 +28,7 @@ struct DeviceFlowTests {
         }
         let account = try await signIn(rig.app())
         #expect(times.value == [5, 10, 20, 30] && rig.clock.monotonic == .seconds(50) && account.user.hasRole("IC"))
-        try await account.refresh()
+        try await account.refreshAccessToken()
     }
 
     /// Row 36 of the replies seen in the field, with its siblings.

@@ -19,8 +19,8 @@ struct NativeSSOTests {
         #expect(
             account.user.claims["aud"] == "second-app" && account.user.username == "jd" && rig.browser.visits.count == 1
         )
-        try await account.refresh()
-        try await first.currentAccount().refresh()
+        try await account.refreshAccessToken()
+        try await first.currentAccount().refreshAccessToken()
         #expect(Set(rig.provider.requests(to: .refresh).map { $0.parameters["refresh_token"] }).count == 2)
         #expect(rig.last(.refresh)["device_secret"] == rig.last(.tokenExchange)["actor_token"])
     }
@@ -29,12 +29,12 @@ struct NativeSSOTests {
         let sibling = try await second.signInIfNeeded()
         try await first.signOut()
         #expect(try await first.signInFromSiblingApp() == nil)
-        try await sibling.refresh()
+        try await sibling.refreshAccessToken()
 
         try await first.signIn()
         let renewed = try #require(try await second.signInFromSiblingApp())
         #expect(try await first.signOut(.everywhere).isEmpty)
-        #expect(await failure { try await renewed.refresh() }?.code == .signInRequired)
+        #expect(await failure { try await renewed.refreshAccessToken() }?.code == .signInRequired)
     }
 
     @Test func aRefusedSecretFallsBackToTheBrowserButAnOutageDoesNot() async throws {
@@ -56,9 +56,12 @@ struct NativeSSOTests {
     }
 
     @Test func theOktaPresetSpeaksOktasDraft() async throws {
+        let client = try Client(
+            provider: .okta("https://example.okta.com/oauth2/default"), id: "app", redirectURI: "app:/callback")
         var request = ProviderRequest(
-            .tokenExchange, "POST", "", ["actor_token_type": TokenExchange.TokenType.deviceSecret.rawValue])
-        try await Provider.okta("https://example.okta.com/oauth2/default").quirks.adaptRequest?(&request)
+            .tokenExchange, "POST", "", ["actor_token_type": TokenExchange.TokenType.deviceSecret.rawValue],
+            from: client)
+        try await client.provider.quirks.adaptRequest?(&request)
         #expect(
             request.parameters.asJSON == [
                 "actor_token_type": "urn:x-oath:params:oauth:token-type:device-secret", "audience": "api://default",

@@ -48,7 +48,7 @@ struct SignInTests {
         let options = SignInOptions(
             scopes: ["api"], prompt: "consent", loginHint: "j+d", maximumAge: .seconds(5), acrValues: ["mfa"],
             parameters: ["x": "y"])
-        try await auth.signIn(options).refresh()
+        try await auth.signIn(options).refreshAccessToken()
         let sent = rig.last(.authorization)
         #expect(
             ["scope", "prompt", "login_hint", "max_age", "acr_values", "x", "ui_locales", "tenant"].map { sent[$0] }
@@ -65,7 +65,7 @@ struct SignInTests {
         try await rig.signedIn {
             ($0.clientID, $0.clientSecret) = ("service", "service-secret")
             $0.provider.quirks.secretPlacement = placement
-        }.account.refresh()
+        }.account.refreshAccessToken()
         #expect((rig.last(.refresh)["client_secret"] == nil) == (placement == .basic))
     }
 

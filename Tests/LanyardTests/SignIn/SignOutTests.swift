@@ -38,7 +38,7 @@ struct SignOutTests {
 
     @Test func winsOverARefreshWithoutWaitingForIt() async throws {
         let (other, gate) = (try await rig.signedIn().account, rig.hold(.refresh))
-        async let refresh = failure { try await other.refresh() }
+        async let refresh = failure { try await other.refreshAccessToken() }
         try await gate.reached()
         try await rig.app().signOut(.local)
         gate.open()
@@ -48,7 +48,7 @@ struct SignOutTests {
 
     @Test func aLateRefreshCannotTouchALaterSignIn() async throws {
         let (old, gate) = (try await rig.signedIn().account, rig.hold(.refresh))
-        async let late = old.refresh()
+        async let late = old.refreshAccessToken()
         try await gate.reached()
         let auth = try rig.app()
         try await auth.signOut()

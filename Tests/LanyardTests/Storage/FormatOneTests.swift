@@ -25,7 +25,7 @@ struct FormatOneTests {
 
     @Test func opensAccountsTokensKeysAndMetadata() async throws {
         try await withCopy(of: "default") { store in
-            let auth = try rig.app { ($0.store, $0.appName) = (store, "lanyard") }
+            let auth = try rig.app { ($0.store, $0.appIdentifier) = (store, "lanyard") }
             let (john, accounts) = try await (auth.currentAccount(), auth.accounts())
             #expect(
                 accounts.map(\.user.name) == ["Jane Roe", "John Doe"]
@@ -39,7 +39,9 @@ struct FormatOneTests {
             #expect(tokens.map(\.isBoundToKey) == [true, true] && rig.provider.requests.isEmpty)
 
             rig.provider.script(.refresh, .reply(200, #"{"access_token":"new","token_type":"DPoP"}"#))
-            #expect(try await john.refresh().value == "new" && rig.provider.requests.map(\.endpoint) == [.refresh])
+            #expect(
+                try await john.refreshAccessToken().value == "new"
+                    && rig.provider.requests.map(\.endpoint) == [.refresh])
             #expect(rig.last(.refresh)["refresh_token"]?.count == 43 && rig.provider.requests[0].headers["DPoP"] != nil)
             // The same user still gets the same ID.
             #expect(try await auth.addAccount().id == john.id)

@@ -13,12 +13,12 @@ struct LeaseTests {
     /// The holder's clock stands still, as it seems to when a process is frozen.
     @Test func aStalledHolderIsOvertakenAndItsReplyStillSavesTheSignIn() async throws {
         let (holder, gate) = (try await rig.signedIn().account, rig.hold(.refresh))
-        async let stalled = holder.refresh()
+        async let stalled = holder.refreshAccessToken()
         try await gate.reached()
 
         let clock = ManualClock(now: rig.clock.now)
         let waiter = try await rig.app { $0.clock = clock }.currentAccount()
-        #expect(await failure { try await waiter.refresh() }?.code == .signInRequired)
+        #expect(await failure { try await waiter.refreshAccessToken() }?.code == .signInRequired)
         #expect(clock.monotonic >= .seconds(15) && clock.monotonic < .seconds(16))
         gate.open()
         #expect(try await stalled.value == waiter.accessToken().value)
@@ -28,7 +28,7 @@ struct LeaseTests {
     @Test func aSlowHolderRenewsItsLease() async throws {
         let holder = try await rig.signedIn { $0.runtime.wait = { try await rig.clock.sleep(for: $0) } }.account
         let gate = rig.hold(.refresh)
-        async let slow = holder.refresh()
+        async let slow = holder.refreshAccessToken()
         try await gate.reached()
         let name = rig.store.name(startingWith: "lock-")
         let before = rig.store.contents[name]

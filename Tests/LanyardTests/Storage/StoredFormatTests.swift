@@ -25,7 +25,7 @@ struct StoredFormatTests {
             with: String(
                 decoding: Envelope(payload: Array(#"{"future":7,"#.utf8) + payload.dropFirst()).encoded, as: UTF8.self))
         let before = rig.store.contents[name]
-        try await rig.app { $0.appName = "another" }.currentAccount().refresh()
+        try await rig.app { $0.appIdentifier = "another" }.currentAccount().refreshAccessToken()
         #expect(rig.store.contents[name] != before && rig.store.contents[name]?.contains(#""future":7"#) == true)
     }
 
@@ -52,7 +52,7 @@ struct StoredFormatTests {
         let widget = try rig.app()
         _ = try await widget.accessToken()
         #expect(!rig.store.controls.value.reads.contains { $0.contents == .refreshToken })
-        for _ in 0..<2 { try await widget.currentAccount().refresh() }
+        for _ in 0..<2 { try await widget.currentAccount().refreshAccessToken() }
         #expect(rig.store.contents[rig.store.name(startingWith: "account-")]?.contains(#""refreshToken":"#) == false)
         try await widget.signOut()
         #expect(
@@ -65,7 +65,7 @@ struct StoredFormatTests {
         rig.store.controls.withLock { $0.unwritablePrefix = "account-" }
         #expect(await failure { try await account.signInAgain() }?.code == .storeUnavailable)
         rig.store.controls.withLock { $0.unwritablePrefix = nil }
-        try await account.refresh()
+        try await account.refreshAccessToken()
     }
 
     @Test func theIndexNamesNoUserOrProvider() async throws {

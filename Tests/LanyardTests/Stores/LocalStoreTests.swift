@@ -8,7 +8,7 @@ struct LocalStoreTests {
     init() throws { rig = try Rig() }
 
     @Test func memoryFilesAndEncryptionKeepTheContract() async throws {
-        let (memory, key) = (MemoryStore(), StoreKey())
+        let (memory, key) = (MemoryStore(), StoreKey.random())
         #expect(await StoreContract { memory }.violations() == [])
         #expect(await StoreContract { memory.encrypted(with: key) }.violations() == [])
         try await inTemporaryFolder { folder in
@@ -19,7 +19,7 @@ struct LocalStoreTests {
     @Test func aResetOfFilesLeavesOtherPeoplesFiles() async throws {
         try await inTemporaryFolder { folder in
             try Data([1]).write(to: folder.appending(path: "notes.txt"))
-            try await rig.signedIn { $0.store = .files(in: folder, key: StoreKey()) }.auth.resetStore()
+            try await rig.signedIn { $0.store = .files(in: folder, key: .random()) }.auth.resetStore()
             #expect(
                 try FileManager.default.contentsOfDirectory(atPath: folder.path).filter { !$0.hasSuffix(".lock") } == [
                     "notes.txt"
@@ -28,7 +28,7 @@ struct LocalStoreTests {
     }
 
     @Test func recordsCannotBeSwappedOrPlanted() async throws {
-        let store = rig.store.encrypted(with: StoreKey())
+        let store = rig.store.encrypted(with: .random())
         let (auth, john) = try await rig.signedIn { $0.store = store }
         rig.browser.action = .signIn(as: "jr")
         let jane = try await auth.addAccount()
@@ -43,7 +43,7 @@ struct LocalStoreTests {
     }
 
     @Test func aKeyCanBeRotated() async throws {
-        let (old, new) = (StoreKey(), StoreKey())
+        let (old, new) = (StoreKey.random(), StoreKey.random())
         let token = try await rig.signedIn { $0.store = rig.store.encrypted(with: old) }.account.accessToken()
         func open(_ store: any CredentialStore) async throws -> String {
             try await rig.app { $0.store = store }.accessToken().value
@@ -63,7 +63,7 @@ struct LocalStoreTests {
 
         func load(_ item: KeyringItem, mayPrompt: Bool) -> String? { items.value[item.name] }
         func save(_ text: String, as item: KeyringItem, mayPrompt: Bool) { items.withLock { $0[item.name] = text } }
-        func erase(service: String, name: String?) { items.withLock { $0[name ?? ""] = nil } }
+        func erase(service: String, name: String?, mayPrompt: Bool) { items.withLock { $0[name ?? ""] = nil } }
     }
 
     @Test(arguments: [true, false])

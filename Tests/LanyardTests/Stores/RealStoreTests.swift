@@ -8,12 +8,12 @@ struct RealStoreTests {
 
     @Test(.enabled(if: environment["LANYARD_TEST_KEYRING"] != nil))
     func theSecretServiceKeepsTheContract() async {
-        #expect(await StoreContract { .secretService("lanyard.contract") }.violations() == [])
+        #expect(await StoreContract { .secretService(service: "lanyard.contract") }.violations() == [])
     }
 
     @Test(.enabled(if: environment["LANYARD_TEST_BUCKET"] != nil))
     func anObjectStoreKeepsTheContract() async throws {
-        let (location, key) = (RemoteLocation(try #require(Self.environment["LANYARD_TEST_BUCKET"])), StoreKey())
+        let (location, key) = (RemoteLocation(try #require(Self.environment["LANYARD_TEST_BUCKET"])), StoreKey.random())
         #expect(await StoreContract { try .remote(location, key: key) }.violations() == [])
     }
 }

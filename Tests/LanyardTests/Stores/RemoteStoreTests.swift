@@ -67,7 +67,7 @@ struct RemoteStoreTests {
         }
     }
 
-    private let key = StoreKey()
+    private let key = StoreKey.random()
 
     private func store(
         _ bucket: Bucket, at address: String = "https://b.s3.amazonaws.com/app", signature: String = "hunter2"

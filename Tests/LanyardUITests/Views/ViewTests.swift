@@ -6,7 +6,7 @@ import Testing
 
 @Suite(.timeLimit(.minutes(1))) @MainActor struct ViewTests {
     func app(_ model: AuthModel) -> some View {
-        AuthView(model) { account in
+        AuthGate(model) { account in
             Text(verbatim: account.user.name ?? "")
             RoleGate("IC") { Text("Tasks") }
             RoleGate("Manager") {
@@ -72,7 +72,7 @@ import Testing
             ([:], ["decoration: person.crop.circle.fill", "Lanyard: Signed In"]),
         ] as [([String: JSONValue], [String])])
     func theProfileShowsWhatIsKnown(claims: [String: JSONValue], expected: [String]) {
-        #expect(ProfileView(User(claims: claims)).shown == expected)
+        #expect(UserProfileView(User(claims: claims)).shown == expected)
     }
 }
 #endif

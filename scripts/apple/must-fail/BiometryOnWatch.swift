@@ -1,4 +1,4 @@
 // watchOS: is unavailable in watchOS
 import Lanyard
 
-let store = KeychainStore(refreshTokenGuard: .biometry(reason: "Stay signed in"))
+let store = KeychainStore.keychain(refreshTokenGuard: .biometry(reason: "Stay signed in"))

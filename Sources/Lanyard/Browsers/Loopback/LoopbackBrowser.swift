@@ -59,7 +59,7 @@ public struct LoopbackBrowser: Browser {
     }
 
     private func awaitCallback(of request: BrowserRequest, on server: LoopbackServer) async throws -> String {
-        let url = try await request.url(redirectPort: server.port)
+        let url = try await request.makeURL(redirectPort: server.port)
         let listener = RedirectListener(request: request, origin: server.origin, destination: url)
         server.start { listener.respond(to: $0) }
         let opener = Task {

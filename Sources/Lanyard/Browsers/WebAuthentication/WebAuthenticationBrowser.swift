@@ -31,7 +31,7 @@ public struct WebAuthenticationBrowser: Browser {
 
     public func present(_ request: BrowserRequest) async throws -> String {
         let redirect = try WebAuthenticationSheet.Redirect(request.redirectURI)
-        let url = try await request.url()
+        let url = try await request.makeURL()
         var remaining = Self.tries
         while true {
             do {

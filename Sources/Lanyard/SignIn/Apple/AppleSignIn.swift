@@ -37,7 +37,7 @@ public struct AppleSignIn: Sendable {
     /// Prepares a sign-in.
     ///
     /// - Parameter clientID: Whom the token must be for, if not the bundle identifier of the running app.
-    public init(clientID: String? = nil) { self.clientID = clientID ?? Platform.appName }
+    public init(clientID: String? = nil) { self.clientID = clientID ?? Platform.appIdentifier }
 
     /// Shows the sheet. If the user closes it, the error is a cancellation.
     @MainActor public func signIn() async throws -> Credential {

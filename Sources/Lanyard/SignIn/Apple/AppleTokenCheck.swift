@@ -58,7 +58,8 @@ struct AppleTokenCheck: Sendable {
     }
 
     private static func fetchKeys(through connection: ProviderConnection) async throws -> Keys {
-        let reply = try await connection.send(ProviderRequest(.keys, "GET", issuer + "/auth/keys"))
+        let reply = try await connection.send(
+            ProviderRequest(.keys, "GET", issuer + "/auth/keys", from: connection.client))
         do {
             return Keys(
                 set: try KeySet(.object(reply.members())), serverTime: reply.response.serverTime,

@@ -25,7 +25,7 @@ package struct AutomaticKey: StoreKeySource {
 
     package func keyForWriting(mayPrompt: Bool) async throws -> StoreKey {
         if let key = try await existingKey(mayPrompt: mayPrompt) { return key }
-        let key = StoreKey()
+        let key = StoreKey.random()
         let source: JSONValue
         // A keyring that runs but is locked is an error here, never a reason to settle for the weaker file.
         if let keyring, try await offload({ keyring.isRunning }) {
@@ -37,17 +37,17 @@ package struct AutomaticKey: StoreKeySource {
         if try await records.write(source, to: Self.record, replacing: nil) != nil { return key }
 
         // Another process was first, and its key is the store's.
-        await discard(source["id"]?.string)
+        await discard(source["id"]?.string, mayPrompt: mayPrompt)
         guard let winner = try await existingKey(mayPrompt: mayPrompt) else {
             throw LanyardError(.storeUnavailable, "The store was reset while its key was being made.")
         }
         return winner
     }
 
-    package func erasing(with erase: () async throws -> Bool) async throws -> Bool {
+    package func erasing(mayPrompt: Bool, with erase: () async throws -> Bool) async throws -> Bool {
         let id = try? await records.read(Self.record).value?["id"]?.string
         guard try await erase() else { return false }
-        await discard(id)
+        await discard(id, mayPrompt: mayPrompt)
         return true
     }
 
@@ -63,8 +63,8 @@ package struct AutomaticKey: StoreKeySource {
         return key
     }
 
-    private func discard(_ id: String?) async {
-        if let id { try? await offload { try keyring?.erase(service: Self.service, name: id) } }
+    private func discard(_ id: String?, mayPrompt: Bool) async {
+        if let id { try? await offload { try keyring?.erase(service: Self.service, name: id, mayPrompt: mayPrompt) } }
     }
 
     private func item(_ id: String) -> KeyringItem { KeyringItem(service: Self.service, name: id) }

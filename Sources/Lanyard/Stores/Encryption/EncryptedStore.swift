@@ -48,7 +48,10 @@ public struct EncryptedStore: CredentialStore {
     }
 
     public func lock(_ request: StoreLockRequest) async throws -> StoreLock? { try await base.lock(request) }
-    public func eraseAllIfSupported() async throws -> Bool { try await source.erasing(with: base.eraseAllIfSupported) }
+    public func eraseAllIfSupported(_ request: StoreErase) async throws -> Bool {
+        try await source.erasing(mayPrompt: request.mayPrompt) { try await base.eraseAllIfSupported(request) }
+    }
+
     public var keepsRefreshTokenApart: Bool { base.keepsRefreshTokenApart }
     public var staysOnThisDevice: Bool { base.staysOnThisDevice }
 

@@ -5,8 +5,10 @@ public struct StoreKey: Sendable {
     /// Names the key in a record, without revealing it.
     var id: String { Crypto.digest(.sha256, of: Array("lanyard key id".utf8) + bytes).prefix(8).hexadecimal }
 
-    /// Makes a random key.
-    public init() { bytes = Crypto.randomBytes(32) }
+    private init() { bytes = Crypto.randomBytes(32) }
+
+    /// A new key. Keep its ``base64`` somewhere safe, because the store does not open without it.
+    public static func random() -> StoreKey { StoreKey() }
 
     /// Takes exactly 32 bytes.
     public init(bytes: some Sequence<UInt8>) throws {
@@ -45,7 +47,7 @@ package protocol StoreKeySource: Sendable {
     func keyForWriting(mayPrompt: Bool) async throws -> StoreKey
 
     /// Erases the store together with a key that was made for it.
-    func erasing(with erase: () async throws -> Bool) async throws -> Bool
+    func erasing(mayPrompt: Bool, with erase: () async throws -> Bool) async throws -> Bool
 }
 
 struct GivenKey: StoreKeySource {
@@ -53,5 +55,5 @@ struct GivenKey: StoreKeySource {
 
     func existingKey(mayPrompt: Bool) -> StoreKey? { key }
     func keyForWriting(mayPrompt: Bool) -> StoreKey { key }
-    func erasing(with erase: () async throws -> Bool) async throws -> Bool { try await erase() }
+    func erasing(mayPrompt: Bool, with erase: () async throws -> Bool) async throws -> Bool { try await erase() }
 }

@@ -67,7 +67,7 @@ package struct FileStore: CredentialStore {
     }
 
     /// Removes only our own files, since the folder is the caller's choice.
-    package func eraseAllIfSupported() async throws -> Bool {
+    package func eraseAllIfSupported(_ request: StoreErase) async throws -> Bool {
         try await locks.exclusively {
             do {
                 let names = try FileManager.default.contentsOfDirectory(atPath: path)

@@ -21,7 +21,7 @@ final class Installation: Sendable {
     /// One for each marker file, or a new folder would look like a reinstall. The path itself changes with each update.
     private var witness: String {
         switch folder {
-        case .own: "@installed-" + opaqueName("app", Platform.appName)
+        case .own: "@installed-" + opaqueName("app", Platform.appIdentifier)
         case .appGroup(let group): "@installed-" + opaqueName("group", group)
         }
     }

@@ -16,7 +16,7 @@ struct KeychainKeyring: Keyring {
         else { throw LanyardError(.storeUnavailable, "The store's key was erased while it was being saved.") }
     }
 
-    func erase(service: String, name: String?) throws {
+    func erase(service: String, name: String?, mayPrompt: Bool) throws {
         if let name { try items(service).delete(name) } else { try items(service).deleteAll() }
     }
 

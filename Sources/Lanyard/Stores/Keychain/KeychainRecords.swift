@@ -64,7 +64,7 @@ struct KeychainRecords: Sendable {
         return revision
     }
 
-    func eraseAllIfSupported() throws {
+    func eraseAll() throws {
         try items.deleteAll()
         approvals.withLock { $0 = [:] }
         installation?.wasErased()

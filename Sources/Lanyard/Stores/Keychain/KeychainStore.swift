@@ -8,16 +8,7 @@ public struct KeychainStore: CredentialStore {
     /// Only for the file-based keychain, whose updates are not known to be atomic.
     var locks: LockFolder?
 
-    /// Makes a store whose items never leave this device.
-    ///
-    /// - Parameters:
-    ///   - service: Keeps this store apart from others in the same app or access group.
-    ///   - accessGroup: Shares it with the apps and extensions that name the same group and service. It is a Keychain
-    ///     group with its team prefix, or an App Group.
-    ///   - accessibility: When it can be read.
-    ///   - refreshTokenGuard: What the user must do before a refresh token is read. It applies from the next sign-in.
-    ///   - afterReinstall: What becomes of the sign-ins when the app is deleted and installed again.
-    public init(
+    init(
         service: String = "lanyard", accessGroup: String? = nil, accessibility: Accessibility = .afterFirstUnlock,
         refreshTokenGuard: Guard? = nil, afterReinstall: ReinstallPolicy = .keep
     ) {
@@ -40,8 +31,8 @@ public struct KeychainStore: CredentialStore {
         try await locks?.lock(request.name, timeout: request.timeout)
     }
 
-    public func eraseAllIfSupported() async throws -> Bool {
-        try await exclusively { try records.eraseAllIfSupported() }
+    public func eraseAllIfSupported(_ request: StoreErase) async throws -> Bool {
+        try await exclusively { try records.eraseAll() }
         return true
     }
 
@@ -59,7 +50,15 @@ extension KeychainStore: CustomReflectable {
 }
 
 extension CredentialStore where Self == KeychainStore {
-    /// The Keychain of this device. ``KeychainStore`` describes the parameters.
+    /// The Keychain of this device, which its items never leave.
+    ///
+    /// - Parameters:
+    ///   - service: Keeps this store apart from others in the same app or access group.
+    ///   - accessGroup: Shares it with the apps and extensions that name the same group and service. It is a Keychain
+    ///     group with its team prefix, or an App Group.
+    ///   - accessibility: When it can be read.
+    ///   - refreshTokenGuard: What the user must do before a refresh token is read. It applies from the next sign-in.
+    ///   - afterReinstall: What becomes of the sign-ins when the app is deleted and installed again.
     public static func keychain(
         service: String = "lanyard", accessGroup: String? = nil,
         accessibility: KeychainStore.Accessibility = .afterFirstUnlock, refreshTokenGuard: KeychainStore.Guard? = nil,

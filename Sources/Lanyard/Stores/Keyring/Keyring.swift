@@ -12,5 +12,5 @@ package protocol Keyring: Sendable {
     func save(_ text: String, as item: KeyringItem, mayPrompt: Bool) throws
 
     /// Erases one item of the service, or all of them.
-    func erase(service: String, name: String?) throws
+    func erase(service: String, name: String?, mayPrompt: Bool) throws
 }

@@ -29,11 +29,11 @@ struct SecretService: Keyring {
         }
     }
 
-    func erase(service: String, name: String?) throws {
+    func erase(service: String, name: String?, mayPrompt: Bool) throws {
         try using { library in
             let attributes = Self.attributes(service, name)
             // Clearing skips locked items without a word, so they are unlocked first and looked for afterwards.
-            _ = try library.search(attributes, unlocking: true)
+            _ = try library.search(attributes, unlocking: mayPrompt)
             try library.clear(attributes)
             if try library.hasItems(matching: attributes) { throw Self.locked }
         }

@@ -30,8 +30,8 @@ public struct SecretServiceStore: CredentialStore {
         try await locks.lock(request.name, timeout: request.timeout)
     }
 
-    public func eraseAllIfSupported() async throws -> Bool {
-        try await locks.exclusively { try keyring.erase(service: service, name: nil) }
+    public func eraseAllIfSupported(_ request: StoreErase) async throws -> Bool {
+        try await locks.exclusively { try keyring.erase(service: service, name: nil, mayPrompt: request.mayPrompt) }
         return true
     }
 
@@ -44,6 +44,6 @@ public struct SecretServiceStore: CredentialStore {
 
 extension CredentialStore where Self == SecretServiceStore {
     /// The desktop's keyring. Programs that name the same service share their sign-ins.
-    public static func secretService(_ service: String) -> SecretServiceStore { SecretServiceStore(service: service) }
+    public static func secretService(service: String) -> SecretServiceStore { SecretServiceStore(service: service) }
 }
 #endif

@@ -14,7 +14,7 @@ struct ObjectStore: CredentialStore {
     init(_ location: RemoteLocation) throws(LanyardError) {
         self.location = location
         addresses = AddressPolicy(allowsInsecureHTTP: location.dangerouslyAllowsInsecureHTTP)
-        folder = try addresses.check(location.url.trimmed, as: "The remote store")
+        folder = try addresses.check(location.address.trimmed, as: "The remote store")
         let isGoogle = ("." + folder.host).hasSuffix(".storage.googleapis.com")
         let isAzure = folder.host.hasSuffix(".blob.core.windows.net")
         service = location.service ?? (isGoogle ? .googleCloudStorage : isAzure ? .azureBlob : .s3)

@@ -13,7 +13,7 @@ public struct RemoteLocation: Sendable {
     }
 
     /// The folder's address. Each record is an object directly under it, and any query is kept.
-    public var url: String
+    public var address: String
 
     /// The kind of service. If `nil`, the host decides, and any but Azure's or Google's is taken for S3.
     public var service: Service?
@@ -37,14 +37,14 @@ public struct RemoteLocation: Sendable {
     public var dangerouslyAllowsInsecureHTTP = false
 
     /// Describes a folder.
-    public init(_ url: String, authorize: (@Sendable (inout HTTP.Request) async throws -> Void)? = nil) {
-        self.url = url
+    public init(_ address: String, authorize: (@Sendable (inout HTTP.Request) async throws -> Void)? = nil) {
+        self.address = address
         self.authorize = authorize
     }
 }
 
 extension RemoteLocation: CustomReflectable {
-    public var customMirror: Mirror { Mirror(self, children: ["url": Redaction.address(url)]) }
+    public var customMirror: Mirror { Mirror(self, children: ["address": Redaction.address(address)]) }
 }
 
 extension CredentialStore where Self == EncryptedStore {

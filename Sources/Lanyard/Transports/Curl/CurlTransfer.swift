@@ -118,7 +118,7 @@ final class CurlTransfer: @unchecked Sendable {
             return offset == 0 ? 0 : 1
         }
         curl.set(.upload, number: 1, on: handle)
-        curl.set(.uploadSize, offset: request.body?.length ?? 0, on: handle)
+        curl.set(.uploadSize, offset: request.body.map { $0.length ?? LibCurl.unknownSize } ?? 0, on: handle)
         curl.set(.readFunction, pointer: unsafeBitCast(read, to: UnsafeRawPointer.self), on: handle)
         curl.set(.seekFunction, pointer: unsafeBitCast(rewind, to: UnsafeRawPointer.self), on: handle)
         if request.headers["Content-Type"] == nil, let type = request.body?.contentType {

@@ -53,6 +53,7 @@ struct LibCurl: @unchecked Sendable {
     }
 
     static let tls12OrLater = 6
+    static let unknownSize: Int64 = -1
     static let abortRead = 0x1000_0000
     static let errorBufferSize = 256
     private static let globalDefault = 3

@@ -30,10 +30,10 @@ final class URLSessionTransfer: Sendable {
         if request.headers["Content-Type"] == nil {
             result.setValue(body.contentType, forHTTPHeaderField: "Content-Type")
         }
-        if body.length <= Self.largestBufferedBody {
+        if let length = body.length, length <= Self.largestBufferedBody {
             result.httpBody = try body.collected()
         } else {
-            result.setValue(String(body.length), forHTTPHeaderField: "Content-Length")
+            result.setValue(body.length.map { String($0) }, forHTTPHeaderField: "Content-Length")
             result.httpBodyStream = stream(body)
         }
         return result

@@ -4,7 +4,7 @@ import SwiftUI
 /// Shows one view while someone is signed in and another while no one is, and puts the model in their environment.
 ///
 /// While the store is being read, or is locked, it shows neither, so the sign-in screen never flashes by.
-public struct AuthView<SignedIn: View, SignedOut: View, Waiting: View>: View {
+public struct AuthGate<SignedIn: View, SignedOut: View, Waiting: View>: View {
     @ObservedObject private var model: AuthModel
     private let signedIn: (Account) -> SignedIn
     private let signedOut: () -> SignedOut
@@ -40,7 +40,7 @@ public struct AuthView<SignedIn: View, SignedOut: View, Waiting: View>: View {
     }
 }
 
-extension AuthView where Waiting == AuthWaitingView {
+extension AuthGate where Waiting == AuthWaitingView {
     /// Makes the view, with ``AuthWaitingView`` for when it is not known who is signed in.
     public init(
         _ model: AuthModel, @ViewBuilder signedIn: @escaping (Account) -> SignedIn,

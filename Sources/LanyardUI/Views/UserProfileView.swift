@@ -2,7 +2,7 @@
 import SwiftUI
 
 /// A user's picture, name and email address. It takes its font and colors from the environment.
-public struct ProfileView: View {
+public struct UserProfileView: View {
     @ScaledMetric private var pictureSize: CGFloat
     private let user: User
 
