@@ -9,6 +9,7 @@ package final class SteerableStore: CredentialStore {
         /// Without its own locks and erase-all, it is used as a remote store is.
         package var isMinimal = false
         package var keepsRefreshTokenApart = false
+        package var beforeUnlock: Gate?
         package var reads: [RecordKey] = []
         package var names: Set<String> = []
     }
@@ -61,7 +62,11 @@ package final class SteerableStore: CredentialStore {
     }
 
     package func lock(_ request: StoreLockRequest) async throws -> StoreLock? {
-        controls.withLock { $0.isMinimal } ? nil : try await memory.lock(request)
+        guard !controls.withLock({ $0.isMinimal }), let lock = try await memory.lock(request) else { return nil }
+        return StoreLock { [controls] in
+            try? await controls.withLock { $0.beforeUnlock }?.pass()
+            await lock.release()
+        }
     }
 
     package func eraseAllIfSupported(_ request: StoreErase) async throws -> Bool {

@@ -75,8 +75,10 @@ struct APICall {
         var request = request
         if let progress { request.body = request.body?.reporting(to: progress) }
         if progress != nil || sink != nil { options.consumeBody = bodyConsumer() }
+        options.callsAppCode = options.consumeBody != nil || request.body != nil
 
         var response = try await services.configuration.transport.exchange(request, options: options, log: services.log)
+            .answering(request)
         // A transport that cannot stream returns the body whole.
         if sink != nil, response.isSuccess, !response.body.isEmpty {
             let body = response.body

@@ -16,6 +16,7 @@ extension APIClient {
     /// - Returns: The request to send in its place, once, or `nil` if the reply is final.
     public func requestToRetry(_ request: HTTP.Request, after response: HTTP.Response) async throws -> HTTP.Request? {
         try checkOrigin(of: request.url)
+        let response = response.answering(request)
         guard let remedy = remedy(for: response, to: request) else { return nil }
         // A request with an older token may come from before a sign-in that has already met the demand.
         let slot = binding.value
@@ -125,6 +126,16 @@ extension SignInOptions {
     fileprivate mutating func include(_ token: TokenOptions) {
         scopes += token.scopes
         if let resource = token.resource { resources.append(resource) }
+    }
+}
+
+extension HTTP.Response {
+    /// Some APIs quote the token that they refuse.
+    func answering(_ request: HTTP.Request) -> HTTP.Response {
+        guard !isSuccess, let token = request.sentToken else { return self }
+        var response = self
+        response.secrets = [token]
+        return response
     }
 }
 

@@ -51,11 +51,22 @@ public struct APIClient: Sendable {
     }
 
     /// Sends a request, and passes a successful reply's body to `receive` as it arrives, with the status and headers.
-    /// Any other reply is returned with its body.
+    /// Any other reply is returned with its body. If `receive` throws, the transfer stops and this throws that error.
+    /// While it runs, other uploads and streams may wait.
     public func stream(_ request: APIRequest, to receive: @escaping @Sendable (Data, HTTP.Response) throws -> Void)
         async throws -> HTTP.Response
     {
-        try await APICall(client: self, progress: request.progress, sink: receive).run(resolve(request))
+        // A transport would report the closure's error as a broken connection.
+        let interruption = Locked<(any Error)?>(nil)
+        let call = APICall(client: self, progress: request.progress) { piece, head in
+            do {
+                try receive(piece, head)
+            } catch {
+                interruption.withLock { $0 = error }
+                throw error
+            }
+        }
+        do { return try await call.run(resolve(request)) } catch { throw interruption.value ?? error }
     }
 
     /// Sends a request, and saves a successful reply's body. The file is replaced only once all of it has arrived.

@@ -5,7 +5,8 @@ extension HTTP.Response {
         if isSuccess { return self }
         let members = (try? JSONValue(parsing: Array(body.prefix(Limits.replyBytes))))?.object
         let refusal = Refusal(
-            status: status, body: members ?? tokenChallenges.first?.parameters.mapValues(JSONValue.string) ?? [:])
+            status: status, body: members ?? tokenChallenges.first?.parameters.mapValues(JSONValue.string) ?? [:],
+            hiding: secrets)
         var error = LanyardError(
             Self.isTemporary(status: status) ? .serverUnavailable : .apiRefused,
             "The API answered with \(refusal.summary).")

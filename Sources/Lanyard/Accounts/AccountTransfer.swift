@@ -63,8 +63,14 @@ struct AccountTransfer {
         let hadCurrent = try await services.currentSlot() != nil
         var current: Account.ID?
         for id in listing.candidates where current == nil { current = try await source.read(id).map { _ in id } }
+        var hasChosen = false
         for id in listing.all {
             guard try await source.read(id) != nil else { continue }
+            // Or else whichever account arrives first would become current.
+            if !hadCurrent, !hasChosen {
+                try await services.accounts.choose(nil)
+                hasChosen = true
+            }
             try await services.lock(id, in: source.records).holding {
                 guard let stored = try await source.read(id, withRefreshToken: true) else { return }
                 let slot = services.slot(id)
@@ -77,7 +83,9 @@ struct AccountTransfer {
                 }
                 try await checkIsCopy(of: stored, id: id, in: source)
                 if !hadCurrent, id == current { try await services.accounts.choose(id, isNew: true) }
-                _ = try await source.forget(services.detachedSlot(id), keepingRefreshToken: false)
+                if let moved = try await source.forget(services.detachedSlot(id)) {
+                    try await source.eraseRefreshToken(of: moved, id: id)
+                }
                 try await source.unchoose(id)
             }
         }

@@ -3,8 +3,8 @@
 /// Make one at launch and keep it. It can be used from any task, and making it reads nothing and sends nothing.
 public final class Authenticator: Sendable {
     let services: Services
-    /// By scopes. They are apart from users' sign-ins, so that neither kind can join the other.
-    let clientSignIns: SingleFlight<[String], Void>
+    /// By account. They are apart from users' sign-ins, so that neither kind can join the other.
+    let clientSignIns: SingleFlight<String, Void>
     private let restores: SingleFlight<Int, AccountSlot?>
     private let signIns: SingleFlight<Int, AccountSlot>
     private let stopObservingLifeCycle = Locked<(@Sendable () -> Void)?>(nil)
@@ -76,13 +76,22 @@ public final class Authenticator: Sendable {
 
     /// The current account if it is usable; otherwise signs in through the browser. Calls at the same time share one
     /// sign-in.
+    ///
+    /// An account that lacks the scopes, resources, authentication class or recency in `options` is signed in again.
+    /// The other options apply only if there is a sign-in.
     @discardableResult
     public func signInIfNeeded(_ options: SignInOptions = SignInOptions()) async throws -> Account {
-        if let account = try await restoredAccount(), account.problem?.requiresSignIn != true { return account }
-        return try await runSignIn(joining: true) { [self] signIn in
-            guard let account = try await reload() else { return try await signIn.runFirst(options) }
-            return account.problem?.requiresSignIn == true
-                ? try await signIn.run(.again(account.slot), options) : account.slot
+        if let account = try await restoredAccount(), try await serves(account, options) { return account }
+        let didRun = Locked(false)
+        while true {
+            let account = try await runSignIn(joining: true) { [self] signIn in
+                didRun.withLock { $0 = true }
+                guard let account = try await reload() else { return try await signIn.runFirst(options) }
+                return try await serves(account, options) ? account.slot : signIn.run(.again(account.slot), options)
+            }
+            // A sign-in that this call only joined may have asked for less.
+            if didRun.value { return account }
+            if try await serves(account, options) { return account }
         }
     }
 
@@ -172,6 +181,11 @@ public final class Authenticator: Sendable {
     func restoreInBackgroundIfNeeded() {
         guard state.activity == .restoring else { return }
         _ = services.runtime.spawn { [self] in _ = try? await restoredAccount() }
+    }
+
+    private func serves(_ account: Account, _ options: SignInOptions) async throws -> Bool {
+        guard account.problem?.requiresSignIn != true, let record = account.slot.record else { return false }
+        return try await record.meets(options) { try await services.directory.providerTime() }
     }
 
     /// "Signed out" and "unavailable" are never remembered: another app may sign in, and a store may unlock.

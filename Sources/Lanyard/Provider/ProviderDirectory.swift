@@ -48,6 +48,17 @@ actor ProviderDirectory {
         return Metadata(document: published?.json ?? [:], client: client)
     }
 
+    /// A failure may mean that an endpoint has moved. It may also mean that the whole site is down, whatever its
+    /// status says, so the cached metadata stays in use.
+    func metadataAfterFailure() async throws -> Metadata {
+        do {
+            return try await metadata(maximumAge: Self.freshAge)
+        } catch let error as LanyardError where published != nil && !error.isCancellation {
+            log.warning("Going on with cached metadata: \(error.message)")
+            return try await metadata()
+        }
+    }
+
     /// Some providers list an endpoint only in their RFC 8414 document, which is fetched when one is missed.
     func metadata(having endpoint: Endpoint) async throws -> Metadata {
         let known = try await metadata(maximumAge: endpoint == .revocation ? nil : Self.freshAge)
@@ -142,6 +153,11 @@ actor ProviderDirectory {
         let measured = serverTime.timeIntervalSince(moment)
         if offset.map({ abs($0 - measured) > 5 }) ?? true { (offset, isSaved) = (measured, false) }
         return (serverTime, true)
+    }
+
+    func providerTime() async throws -> Date {
+        try await load()
+        return time(at: clock.now, serverTime: nil).date
     }
 
     // MARK: The cache

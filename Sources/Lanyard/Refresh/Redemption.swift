@@ -85,6 +85,10 @@ struct Redemption: Sendable {
             let refusal = Refusal(status: nil, body: ["error_description": "a refresh named another user"])
             await note(successor) { $0.ending = .init(refusal: refusal, followedInterruption: false) }
             throw error.recoded(as: .invalidIDToken)
+        } catch let error as LanyardError where (error.cause as? FormatError)?.kind == .discontinuity {
+            // If the provider has changed its tokens for good, only a new sign-in can accept them.
+            if target.isPrimary { slot.report(error.recoded(as: .signInRequired)) }
+            throw error
         }
     }
 

@@ -9,6 +9,7 @@ struct Refresh: Sendable {
         /// Whether the provider has just issued it. It is then handed out however short its life.
         let isNew: Bool
         let judgedAt: Duration
+        let signInID: String
     }
 
     private struct LeaseRanOut: Error {}
@@ -18,6 +19,9 @@ struct Refresh: Sendable {
     private static let patience = Duration.seconds(5)
     /// A longer `Retry-After` is the caller's to wait out.
     private static let longestPause = Duration.seconds(2)
+    private static let unusableReplies: [LanyardError.Code] = [
+        .invalidReply, .invalidIDToken, .bindingIgnored, .limitExceeded,
+    ]
 
     let services: Services
     let slot: AccountSlot
@@ -40,9 +44,8 @@ struct Refresh: Sendable {
         } catch {
             let failure = LanyardError(wrapping: error, as: .storeUnavailable, "The refresh failed")
             if failure.isAboutStore { slot.report(failure) }
-            if failure.isRetryable || (failure.refusal != nil && asked.isPrimary && slot.record?.ending == nil) {
-                backOff()
-            }
+            let wasAnswered = failure.refusal != nil || Self.unusableReplies.contains(failure.code)
+            if failure.isRetryable || (wasAnswered && asked.isPrimary && slot.record?.ending == nil) { backOff() }
             services.log.debug("The refresh failed: \(failure.message)")
             throw failure
         }
@@ -99,9 +102,8 @@ struct Refresh: Sendable {
         }
         try checkEmbargo(stored.record)
 
-        // A failure may mean that an endpoint has moved.
-        let metadata = try await services.directory.metadata(
-            maximumAge: afterFailure ? ProviderDirectory.freshAge : nil)
+        let metadata =
+            try await afterFailure ? services.directory.metadataAfterFailure() : services.directory.metadata()
         let redemption = try await Redemption(
             services: services, slot: slot, asked: asked, before: stored.record, metadata: metadata)
         let request = try await redemption.request()
@@ -117,7 +119,7 @@ struct Refresh: Sendable {
             services.log.warning("An earlier refresh did not finish. Its refresh token is being tried again.")
         }
         guard try await redemption.send(request, marked: marked), let cached = slot.cached(asked) else { return nil }
-        return Outcome(cached: cached, isNew: true, judgedAt: clock.monotonic)
+        return Outcome(cached: cached, isNew: true, judgedAt: clock.monotonic, signInID: record.signInID)
     }
 
     /// The stored token, if it will do. Throws if a refresh cannot help.
@@ -126,7 +128,7 @@ struct Refresh: Sendable {
         if let ending = record.ending { throw ending.error }
         let now = clock.monotonic
         if let cached = slot.cached(asked), need.isMet(by: cached, at: now) {
-            return Outcome(cached: cached, isNew: false, judgedAt: now)
+            return Outcome(cached: cached, isNew: false, judgedAt: now, signInID: record.signInID)
         }
         guard record.canRefresh else { throw LanyardError.cannotRefresh }
         return nil

@@ -45,6 +45,8 @@ struct TokenSupply: Sendable {
                     if let token = stillValid(target, need) { return token }
                     continue
                 }
+                // A refresh can still be joined while it unlocks, when a sign-out may have come and gone.
+                guard outcome.signInID == slot.signInID else { continue }
                 // A token that the store already had may meet the first caller's need and not this one's.
                 if outcome.isNew || need.isMet(by: outcome.cached, at: outcome.judgedAt) { return outcome.cached.token }
             } catch let error as LanyardError where !error.isCancellation {

@@ -8,7 +8,8 @@ extension Authenticator {
     ///   - api: The API's address, which its metadata must name.
     ///   - issuer: The provider that the API must name. A client with a secret needs it, or the API would choose who
     ///     receives the secret.
-    ///   - clientName: What the provider shows the user.
+    ///   - clientName: What the provider shows the user. It also finds the registration and its accounts in the store,
+    ///     so do not translate or change it.
     ///   - redirectURI: Where the provider sends the user back.
     ///   - configure: Changes any other setting. With a `clientID`, nothing is registered. Without
     ///     `provider.scopes`, those that the API lists are asked for, except the ones about the user.
@@ -48,7 +49,8 @@ extension Authenticator {
     ///
     /// - Parameters:
     ///   - provider: A provider with a registration endpoint.
-    ///   - clientName: What the provider shows the user.
+    ///   - clientName: What the provider shows the user. It also finds the registration and its accounts in the store,
+    ///     so do not translate or change it.
     ///   - redirectURI: Where the provider sends the user back.
     ///   - configure: Changes any other setting. An initial access token goes in through `customizeRequest`.
     public static func registering(

@@ -2,7 +2,8 @@ extension Authenticator {
     /// Signs in as the client itself, with no user (RFC 6749 §4.4), and makes that account current.
     ///
     /// Its tokens are cached, shared and renewed like a user's, so call this at every start: it asks the provider only
-    /// if the store has no such account. It needs ``Configuration/clientSecret``.
+    /// if the store has no such account. Each set of scopes and resources is an account of its own. It needs
+    /// ``Configuration/clientSecret``.
     ///
     /// - Parameter scopes: Scopes on top of the provider's. Those that are about a user, such as `openid`, are left out.
     @discardableResult
@@ -13,14 +14,14 @@ extension Authenticator {
         let wanted = try Scopes.checked(services.client.provider.scopes + scopes).filter {
             !Scopes.aboutUser.contains($0)
         }
-        let slot = services.slot(Account.ID(scope: services.accounts.scope, seed: "client"))
-        try await clientSignIns.run(wanted) { [services] in
+        // Jobs that share a store and differ in any of these must not be handed each other's tokens.
+        let isBound = services.configuration.keyBinding != .off
+        let seed: JSONValue = ["client", .list(wanted.sorted()), .list(services.resources), .bool(isBound)]
+        let slot = services.slot(Account.ID(scope: services.accounts.scope, seed: seed.description))
+        try await clientSignIns.run(slot.id.text) { [services] in
             func isStored() async throws -> Bool {
-                guard try await services.accounts.listingForNewAccount().all.contains(slot.id),
-                    let record = try await services.accounts.load(slot)?.record
-                else { return false }
-                return record.scopes == wanted && record.resources == services.resources
-                    && (record.proofKey != nil) == (services.configuration.keyBinding != .off)
+                guard try await services.accounts.listingForNewAccount().all.contains(slot.id) else { return false }
+                return try await services.accounts.load(slot) != nil
             }
             if try await !isStored() {
                 try await services.lock(slot.id).holding {

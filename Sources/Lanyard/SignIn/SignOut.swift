@@ -27,13 +27,22 @@ struct SignOut: Sendable {
 
     private var quirks: Provider.Quirks { services.client.provider.quirks }
 
-    /// Returns what could not be done at the provider.
+    /// What was in the store, and the steps of erasing it that failed without keeping the account signed in.
+    private struct Forgotten {
+        var record: AccountRecord
+        var deviceSecret: Secret?
+        var failures: [LanyardError?]
+    }
+
+    /// Returns what could not be done.
     func run(_ options: SignOutOptions) async throws -> [LanyardError] {
-        guard let record = try await forget(keepingRefreshToken: options.revokesTokens || options.endsBrowserSession)
+        guard let forgotten = try await forget(keepingRefreshToken: options.revokesTokens || options.endsBrowserSession)
         else { return [] }
-        var failures = [await failure { try await endDeviceSession(of: record, revoking: options.endsBrowserSession) }]
+        let record = forgotten.record
+        var failures = forgotten.failures
         // The session goes first, because some providers refuse the ID token of a grant that is revoked.
         if options.endsBrowserSession, !record.isClient {
+            failures.append(await failure { try await revoke(deviceSecret: forgotten.deviceSecret) })
             failures.append(await failure { try await endSession(of: record) })
         }
         if options.revokesTokens, !quirks.revokesWholeGrant {
@@ -48,19 +57,31 @@ struct SignOut: Sendable {
             throw LanyardError.signedOut
         }
         try await revoke(record)
-        _ = await failure { try await endDeviceSession(of: record, revoking: true) }
+        guard let last = try await forget(keepingRefreshToken: true) else { return }
+        _ = await failure { try await revoke(deviceSecret: last.deviceSecret) }
         // Another process may have rotated the token meanwhile.
-        if let last = try await forget(keepingRefreshToken: true), last.refreshToken != record.refreshToken {
-            _ = await failure { try await revoke(last) }
-        }
+        if last.record.refreshToken != record.refreshToken { _ = await failure { try await revoke(last.record) } }
     }
 
     /// Runs to its end even if the caller is cancelled, as a view's task is when the state changes.
-    private func forget(keepingRefreshToken: Bool) async throws -> AccountRecord? {
+    private func forget(keepingRefreshToken: Bool) async throws -> Forgotten? {
         try await services.runtime.uninterrupted {
-            let record = try await services.accounts.forget(slot, keepingRefreshToken: keepingRefreshToken)
-            _ = await failure { try await services.accounts.unchoose(slot.id) }
-            return record
+            let accounts = services.accounts
+            // First, or else an app that answers the new state with a sign-in would be signed straight in again.
+            var deviceSecret: Secret?
+            var failures: [LanyardError?] = []
+            if let session = services.deviceSession, let identity = try await accounts.load(slot)?.record.identity {
+                failures.append(await failure { deviceSecret = try await session.forget(identity) })
+            }
+            let record = try await accounts.forget(slot)
+            _ = await failure { try await accounts.unchoose(slot.id) }
+            guard var record else { return nil }
+            if record.keepsRefreshTokenApart, keepingRefreshToken {
+                // A refused prompt must not stop a sign-out; the token is then erased unrevoked.
+                record.refreshToken = try? await accounts.refreshToken(keptApartFrom: record, id: slot.id)
+            }
+            failures.append(await failure { try await accounts.eraseRefreshToken(of: record, id: slot.id) })
+            return Forgotten(record: record, deviceSecret: deviceSecret, failures: failures)
         }
     }
 
@@ -91,11 +112,8 @@ struct SignOut: Sendable {
     }
 
     /// Revoking the device secret signs out the vendor's other apps too.
-    private func endDeviceSession(of record: AccountRecord, revoking: Bool) async throws {
-        guard let session = services.deviceSession,
-            let secret = try await services.runtime.uninterrupted({ try await session.forget(record.identity) }),
-            revoking
-        else { return }
+    private func revoke(deviceSecret secret: Secret?) async throws {
+        guard let secret else { return }
         let metadata = try await services.directory.metadata(having: .revocation)
         try await services.connection.send(
             services.client.revocation(of: secret, hint: "device_secret", metadata: metadata)

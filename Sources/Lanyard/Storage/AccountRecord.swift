@@ -50,6 +50,20 @@ struct AccountRecord: Equatable, Sendable {
             scopes: target.scopes == scopes.sorted() ? [] : target.scopes)
     }
 
+    /// Whether this sign-in asked for, and showed, all that the options demand.
+    func meets(_ options: SignInOptions, providerTime: () async throws -> Date) async throws -> Bool {
+        guard try Scopes.checked(options.scopes).allSatisfy(scopes.contains),
+            try options.resources.map(Resources.checked).allSatisfy(resources.contains)
+        else { return false }
+        let acr = identity.idToken?["acr"]?.string
+        guard options.acrValues.isEmpty || options.acrValues.contains(where: { $0.matchesExactly(acr) }) else {
+            return false
+        }
+        guard let maximumAge = options.maximumAge else { return true }
+        guard let authenticated = identity.idToken?["auth_time"]?.date else { return false }
+        return try await providerTime().timeIntervalSince(authenticated) <= maximumAge.inSeconds
+    }
+
     mutating func keep(_ reply: TokenReply, for target: TokenTarget) {
         tokens = tokens.filter { $0.key.isPrimary || $0.value.expiry ?? .distantFuture > reply.receivedAt }
         // Zero means "never" to some providers and "now" to others. With no way to refresh, only a 401 can tell.

@@ -50,7 +50,9 @@ struct AccountStore: Sendable {
     /// Writes over `stored`, or returns `nil` if another writer came first.
     func save(_ record: AccountRecord, over stored: Stored, in slot: AccountSlot) async throws -> Stored? {
         var saved = Stored(record: record, refreshTokenRevision: stored.refreshTokenRevision)
-        saved.record.sequence = stored.record.sequence + 1
+        // A store that was restored from a backup is behind this process, which would take the write for old news.
+        let seen = slot.record.flatMap { $0.signInID == record.signInID ? $0.sequence : nil }
+        saved.record.sequence = max(stored.record.sequence, seen ?? 0) + 1
         if record.keepsRefreshTokenApart, record.refreshToken != stored.record.refreshToken {
             saved.refreshTokenRevision = try await records.write(
                 Self.apartJSON(record), to: slot.id.refreshTokenKey(of: record), replacing: stored.refreshTokenRevision)
@@ -111,25 +113,24 @@ struct AccountStore: Sendable {
         }
     }
 
-    /// Replaces the account with a tombstone, without waiting for any lock, and returns what was there.
-    func forget(_ slot: AccountSlot, keepingRefreshToken: Bool) async throws -> AccountRecord? {
+    /// Replaces the account with a tombstone, without waiting for any lock, and returns what was there. A refresh
+    /// token that is kept apart is left for ``eraseRefreshToken(of:id:)``.
+    func forget(_ slot: AccountSlot) async throws -> AccountRecord? {
         let forgotten = try await Records.untilWritten(slot.id.key) { () -> AccountRecord?? in
             guard let stored = try await load(slot) else { return .some(nil) }
             guard try await records.write(nil, to: slot.id.key, replacing: stored.revision) != nil else { return nil }
             return stored.record
         }
-        guard var forgotten else { return nil }
-        slot.forget(signInID: forgotten.signInID)
-        if forgotten.keepsRefreshTokenApart {
-            // A refused prompt must not stop a sign-out; the token is then erased unrevoked.
-            let apart = keepingRefreshToken ? try? await records.read(slot.id.refreshTokenKey(of: forgotten)) : nil
-            forgotten.refreshToken = apart?.value?["refreshToken"]?.secret
-            try await eraseRefreshToken(of: forgotten, id: slot.id)
-        }
+        if let forgotten { slot.forget(signInID: forgotten.signInID) }
         return forgotten
     }
 
-    private func eraseRefreshToken(of record: AccountRecord, id: Account.ID) async throws {
+    /// It may prompt the user.
+    func refreshToken(keptApartFrom record: AccountRecord, id: Account.ID) async throws -> Secret? {
+        try await records.read(id.refreshTokenKey(of: record)).value?["refreshToken"]?.secret
+    }
+
+    func eraseRefreshToken(of record: AccountRecord, id: Account.ID) async throws {
         guard record.keepsRefreshTokenApart else { return }
         let key = id.refreshTokenKey(of: record)
         try await records.overwrite(key, with: nil)
@@ -180,14 +181,14 @@ struct AccountStore: Sendable {
         return listing
     }
 
-    /// Makes an account this app's current one. After a sign-in, `isNew` also offers it to apps that have none.
-    func choose(_ id: Account.ID, isNew: Bool = false) async throws {
+    /// Makes an account, or none, this app's current one. After a sign-in, `isNew` also offers it to apps that have none.
+    func choose(_ id: Account.ID?, isNew: Bool = false) async throws {
         try await records.updateIndex { index in
-            if isNew {
+            if isNew, let id {
                 index.signIns += 1
                 index.records[id.key.name] = index.signIns
             }
-            index.choices[choiceName] = .init(account: id.text, asOf: index.signIns)
+            index.choices[choiceName] = .init(account: id?.text, asOf: index.signIns)
         }
     }
 

@@ -27,6 +27,9 @@ public struct TransportOptions: Sendable {
     /// returns `true` is left out of the returned body. A transport that cannot stream may ignore it.
     public var consumeBody: (@Sendable (_ piece: Data, _ head: HTTP.Response) throws -> Bool)?
 
+    /// Whether the body's reader or its consumer is the app's, and so may block.
+    var callsAppCode = false
+
     /// The defaults: no deadline, no size cap, never replayed.
     public init() {}
 }

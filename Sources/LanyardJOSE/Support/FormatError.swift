@@ -2,6 +2,8 @@
 package struct FormatError: Error, Equatable, CustomStringConvertible {
     package enum Kind: Sendable {
         case malformed, limitExceeded, unsupportedAlgorithm, unknownKey, badSignature, otherUser
+        /// A valid ID token that does not follow from the sign-in's first one.
+        case discontinuity
     }
 
     package let kind: Kind

@@ -24,6 +24,23 @@ package enum Redaction {
         harmlessHeaders.contains(name.lowercased()) ? value.printable() : Secret.placeholder
     }
 
+    /// Text without a secret. Only the secret's start is searched for, which keeps the time linear in the text and
+    /// also finds a quotation that was cut short.
+    static func text(_ text: String, hiding secret: [UInt8]) -> String {
+        let start = secret.prefix(32)
+        var rest = Array(text.utf8)[...]
+        var shown: [UInt8] = []
+        while let byte = rest.first {
+            if byte == start.first, rest.starts(with: start) {
+                shown += Secret.placeholder.utf8
+                rest.removeFirst(zip(rest, secret).prefix { $0 == $1 }.count)
+            } else {
+                shown.append(rest.removeFirst())
+            }
+        }
+        return String(decoding: shown, as: UTF8.self)
+    }
+
     /// An address without its query, fragment and password, any of which may hold a credential.
     package static func address(_ address: String) -> String {
         var shown = address.prefix { $0 != "?" && $0 != "#" }

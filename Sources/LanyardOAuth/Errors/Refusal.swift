@@ -16,7 +16,7 @@ extension LanyardError {
         /// Reads the standard shape and those of providers that nest the error or name it otherwise.
         /// Some servers quote the token that they refuse, so `secrets` are taken out of all text.
         package init(status: Int?, body: JSONObject, hiding secrets: [String] = []) {
-            let secrets = secrets.filter { $0.utf8.count >= 6 }
+            let secrets = secrets.map { Array($0.utf8) }.filter { $0.count >= 6 }
             let details = body.filter { !Redaction.secretMembers.contains($0.key) }.mapValues { $0.hiding(secrets) }
             func text(_ names: String...) -> String? {
                 let places = [details["error"]?.object ?? [:], details, details["errors"]?.array?.first?.object ?? [:]]
@@ -80,9 +80,9 @@ extension JSONValue {
         if case .integer(let value) = self { String(value) } else { string?.nonEmpty }
     }
 
-    fileprivate func hiding(_ secrets: [String]) -> JSONValue {
+    fileprivate func hiding(_ secrets: [[UInt8]]) -> JSONValue {
         switch self {
-        case .string(let text): .string(secrets.reduce(text) { $0.replacingAll($1, with: Secret.placeholder) })
+        case .string(let text): .string(secrets.reduce(text) { Redaction.text($0, hiding: $1) })
         case .array(let elements): .array(elements.map { $0.hiding(secrets) })
         case .object(let members): .object(members.mapValues { $0.hiding(secrets) })
         default: self

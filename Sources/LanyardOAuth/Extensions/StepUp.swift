@@ -16,7 +16,7 @@ extension HTTP.Response {
             default: continue
             }
             options.scopes = (try? Scopes.checked([parameters["scope"] ?? ""])) ?? []
-            let refusal = Refusal(status: status, body: parameters.mapValues(JSONValue.string))
+            let refusal = Refusal(status: status, body: parameters.mapValues(JSONValue.string), hiding: secrets)
             var error = LanyardError(
                 .stepUpRequired, "The API wants a stronger or more recent sign-in: \(refusal.summary).")
             error.refusal = refusal

@@ -30,6 +30,8 @@ extension HTTP {
         public var headers: Headers
         /// The body, decompressed.
         public var body: Data
+        /// The credentials that the request carried, which an error made from this reply must not quote.
+        package var secrets: [String] = []
 
         /// Makes a reply.
         public init(status: Int, headers: Headers = [:], body: Data = Data()) {

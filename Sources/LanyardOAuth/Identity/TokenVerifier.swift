@@ -166,14 +166,14 @@ package struct TokenVerifier: Sendable {
             throw FormatError(.otherUser, "it names another user (\(name)) than the one who signed in")
         }
         guard Set(Self.audiences(previous)) == Set(Self.audiences(claims)) else {
-            throw broken("its audience (aud) differs from the first ID token's")
+            throw FormatError(.discontinuity, "its audience (aud) differs from the first ID token's")
         }
         if let nonce = claims["nonce"], nonce != .null, nonce != "", let first = previous["nonce"], nonce != first {
-            throw broken("its nonce differs from the first ID token's")
+            throw FormatError(.discontinuity, "its nonce differs from the first ID token's")
         }
         // Some providers report the user's latest sign-in on any device. That later time is dropped, not refused.
         if let first = previous["auth_time"]?.number, let time = try time("auth_time", claims), time < first - 1 {
-            throw broken("its auth_time is earlier than the first ID token's")
+            throw FormatError(.discontinuity, "its auth_time is earlier than the first ID token's")
         }
     }
 

@@ -102,7 +102,9 @@ extension Provider {
     package func error(for refusal: Refusal, of kind: ProviderRequest.Kind) -> LanyardError {
         let standard = refusal.standardCode
         let isFailing = refusal.status.map(HTTP.Response.isTemporary) ?? false
-        let code = isFailing ? standard : quirks.classifyRefusal?(refusal) ?? standard
+        var code = isFailing ? standard : quirks.classifyRefusal?(refusal) ?? standard
+        // These mean "start the sign-in again". Said of a token, they would make a lasting refusal look like an outage.
+        if [.signInTimedOut, .signInPageExpired].contains(code), !kind.awaitsUser { code = .requestRefused }
         let verb = code == .serverUnavailable ? "could not answer" : "refused"
         var error = LanyardError(code, "The provider \(verb) the \(kind) request: \(refusal.summary).")
         error.refusal = refusal

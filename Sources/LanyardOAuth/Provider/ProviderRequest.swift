@@ -34,6 +34,9 @@ public struct ProviderRequest: Sendable {
         public static let revocation = Kind(description: "revocation")
         /// Ends the provider's browser session.
         public static let endSession = Kind(description: "logout")
+
+        /// Whether it is a step of a sign-in, which can run out while the user is away.
+        var awaitsUser: Bool { [.authorization, .pushedAuthorization, .codeExchange, .devicePoll].contains(self) }
     }
 
     /// What the request is for.

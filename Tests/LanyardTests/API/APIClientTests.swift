@@ -205,4 +205,10 @@ struct APIClientTests {
         }
         #expect(rig.count(.api) == 0)
     }
+
+    @Test func anErrorFromTheReceiverComesBackAsItIs() async throws {
+        struct Enough: Error {}
+        let api = try await client()
+        await #expect(throws: Enough.self) { try await api.stream(APIRequest("GET", "/me")) { _, _ in throw Enough() } }
+    }
 }

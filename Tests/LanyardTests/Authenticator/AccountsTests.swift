@@ -165,4 +165,22 @@ struct AccountsTests {
         try await ended.moveAccounts(from: rig.store)
         try await account.refreshAccessToken()
     }
+
+    @Test func aMoveMakesNobodyCurrentWhoWasNot() async throws {
+        try await twoUsers().jane.signOut()
+        let auth = try rig.app { $0.store = .memory() }
+        try await auth.moveAccounts(from: rig.store)
+        #expect(try await auth.accounts().map(\.user.username) == ["jd"] && auth.state.account == nil)
+    }
+
+    @Test func aMoveThatFailsHalfwayStillEndsWithTheCurrentAccount() async throws {
+        let jane = try await twoUsers().jane
+        let destination = SteerableStore()
+        let auth = try rig.app { $0.store = destination }
+        destination.controls.withLock { $0.unwritablePrefix = "account-\(jane.id)" }
+        #expect(await failure { try await auth.moveAccounts(from: rig.store) }?.code == .storeUnavailable)
+        destination.controls.withLock { $0.unwritablePrefix = nil }
+        try await auth.moveAccounts(from: rig.store)
+        #expect(try await auth.accounts().count == 2 && auth.state.account?.id == jane.id)
+    }
 }

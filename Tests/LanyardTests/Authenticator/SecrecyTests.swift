@@ -41,4 +41,41 @@ struct SecrecyTests {
         #expect(sent.count == 4 && shown.contains("Bad token <redacted>"))
         #expect((sent + [token.value, "service-secret", key.base64.value]).filter { shown.contains($0) } == [])
     }
+
+    @Test(
+        arguments: [(401, "invalid_token"), (403, "insufficient_user_authentication"), (500, "oops")], [false, true])
+    func anAPIThatQuotesTheTokenDoesNotPutItInTheError(reply: (status: Int, error: String), inBody: Bool) async throws {
+        let rig = try Rig()
+        let auth = try await rig.signedIn().auth
+        rig.provider.script(
+            .api, times: 2,
+            .custom { request, _ in
+                let quote = "Refused: \(request.headers["Authorization"] ?? "")"
+                return HTTP.Response(
+                    status: reply.status,
+                    headers: ["WWW-Authenticate": #"Bearer error="\#(reply.error)", error_description="\#(quote)""#],
+                    body: inBody ? Data(#"{"message":"\#(quote)"}"#.utf8) : Data())
+            })
+        let error = await failure { try await auth.client(for: rig.provider.apiAddress).get("/me").checked() }
+        var shown = ""
+        dump(error, to: &shown)
+        let token = try await auth.accessToken().value
+        #expect(shown.contains("Refused: Bearer <redacted>") && !shown.contains(token))
+    }
+
+    @Test func aSecretIsHiddenEvenIfCutShortAndHoweverLong() {
+        let secret = String(repeating: "a", count: 500_000) + "b"
+        let body: JSONObject = ["message": .string("<\(String(repeating: "a", count: 1_000_000))>")]
+        #expect(Refusal(status: 400, body: body, hiding: [secret]).explanation == "<<redacted><redacted>>")
+    }
+
+    @Test func aStoreShowsNeitherItsKeyNorItsSignedAddress() throws {
+        let (location, key) = (RemoteLocation("https://store.example/c?sig=hunter2"), StoreKey.random())
+        var shown = ""
+        for value in [location, try EncryptedStore.remote(location, key: key)] as [Any] {
+            shown += "\(value) \(String(reflecting: value))"
+            dump(value, to: &shown)
+        }
+        #expect(shown.contains("EncryptedStore") && !shown.contains("hunter2") && !shown.contains(key.base64.value))
+    }
 }

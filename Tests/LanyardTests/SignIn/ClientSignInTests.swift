@@ -42,4 +42,15 @@ struct ClientSignInTests {
         try await auth.signIn()
         #expect(try await auth.accounts().map(\.user.username) == [nil, "jd"])
     }
+
+    @Test func jobsThatShareAStoreKeepTheirOwnScopesAndAPIs() async throws {
+        let jobs = try await [
+            rig.app().signInAsClient(scopes: ["read"]), rig.app().signInAsClient(scopes: ["write"]),
+            rig.app { $0.resources = ["urn:a"] }.signInAsClient(scopes: ["read"]),
+        ]
+        rig.expire()
+        let tokens = try await concurrently(3) { try await jobs[$0].accessToken() }
+        #expect(Set(tokens.map(\.value)).count == 3 && tokens.flatMap(\.scopes).sorted() == ["read", "read", "write"])
+        #expect(try await rig.app().signInAsClient(scopes: ["read"]).id == jobs[0].id)
+    }
 }

@@ -67,4 +67,11 @@ struct NativeSSOTests {
                 "actor_token_type": "urn:x-oath:params:oauth:token-type:device-secret", "audience": "api://default",
             ])
     }
+
+    @Test func theSecretIsGoneBeforeTheAccountIs() async throws {
+        // The sign-out then stops at the very write that would make the app show its sign-in screen.
+        rig.store.controls.withLock { $0.unwritablePrefix = "account-" }
+        #expect(await failure { try await first.signOut() }?.code == .storeUnavailable)
+        #expect(try await second.signInFromSiblingApp() == nil)
+    }
 }

@@ -76,4 +76,22 @@ struct SignOutTests {
         }.value
         #expect(try await rig.app().reload() == nil && rig.provider.activeGrantCount == 0)
     }
+
+    @Test func aTokenThatCannotBeErasedIsStillRevoked() async throws {
+        rig.store.set(\.keepsRefreshTokenApart)
+        let auth = try await rig.signedIn().auth
+        rig.store.controls.withLock { $0.unwritablePrefix = "refresh-" }
+        #expect(try await auth.signOut().map(\.code) == [.storeUnavailable])
+        #expect(auth.state.account == nil && rig.provider.activeGrantCount == 0)
+    }
+
+    @Test func winsOverARefreshThatIsSavedButNotYetUnlocked() async throws {
+        let (account, gate) = (try await rig.signedIn().account, Gate())
+        rig.store.controls.withLock { $0.beforeUnlock = gate }
+        async let refresh = failure { try await account.refreshAccessToken() }
+        try await gate.reached()
+        try await account.signOut(.local)
+        gate.open()
+        #expect(await refresh?.code == .notSignedIn)
+    }
 }

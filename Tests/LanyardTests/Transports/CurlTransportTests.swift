@@ -1,7 +1,10 @@
 #if os(Linux)
+import Dispatch
 import LanyardTesting
 import TestSupport
 import Testing
+
+@testable import Lanyard
 
 /// TLS, proxies and compression are tested through the command, in `Tests/Command`.
 struct CurlTransportTests {
@@ -86,6 +89,42 @@ struct CurlTransportTests {
             }
             #expect(outcomes.count { $0 == nil } >= 100 && Set(outcomes).isSubset(of: [nil, .cancelled]))
         }
+    }
+
+    @Test func aBodyOfUnknownLengthGoesInChunks() async throws {
+        let (listener, port) = try Socket.listening(on: "127.0.0.1", port: 0)
+        let body = HTTP.Body(length: nil, contentType: nil, open: HTTP.Body.data(Data("hello".utf8)).makeReader)
+        #expect(try HTTP.Body.multipartForm([HTTP.Part(body, name: "a")]).length == nil)
+        async let response = send(URL(address: "http://127.0.0.1:\(port)"), "POST", body: body)
+        let received = try await offload {
+            _ = Socket.wait(for: [(listener, false)], milliseconds: 60_000)
+            let connection = try #require(listener.acceptConnection())
+            var text = ""
+            while !text.hasSuffix("\r\n0\r\n\r\n"), Socket.wait(for: [(connection, false)], milliseconds: 60_000)[0] {
+                text += String(decoding: try #require(connection.receive()), as: UTF8.self)
+            }
+            connection.transmit(Array("HTTP/1.1 204 No Content\r\n\r\n".utf8)[...])
+            return text
+        }
+        #expect(try await response.status == 204 && received.contains("Transfer-Encoding: chunked"))
+        #expect(received.hasSuffix("5\r\nhello\r\n0\r\n\r\n"))
+    }
+
+    @Test func aReceiverThatBlocksDoesNotHoldUpARefresh() async throws {
+        let provider = try TestProvider.listening()
+        let auth = try Authenticator(provider: .openID(provider.issuer), clientID: "test-app") {
+            ($0.store, $0.browser) = (.memory(), ScriptedBrowser(provider))
+        }
+        let account = try await auth.signIn()
+        let (blocked, release) = (Promise<Void>(), DispatchSemaphore(value: 0))
+        async let stream = account.client(for: provider.apiAddress).stream(APIRequest("GET", "/me")) { _, _ in
+            if blocked.settle(.success(())) { #expect(release.wait(timeout: .now() + 60) == .success) }
+        }
+        try await blocked.value
+        try await account.refreshAccessToken()
+        release.signal()
+        #expect(try await stream.isSuccess)
+        await provider.stop()
     }
 }
 #endif

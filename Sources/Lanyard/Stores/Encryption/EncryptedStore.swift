@@ -64,6 +64,11 @@ public struct EncryptedStore: CredentialStore {
     }
 }
 
+extension EncryptedStore: CustomReflectable {
+    /// The store inside may hold credentials, such as a signed address.
+    public var customMirror: Mirror { Mirror(self, children: []) }
+}
+
 extension CredentialStore {
     /// This store, with its secret records encrypted.
     ///

@@ -1,5 +1,5 @@
 #if !canImport(Darwin)
-/// The one thread that drives every transfer, so that they share connections.
+/// A thread that drives transfers, which share its connections.
 ///
 /// `@unchecked Sendable` because only that thread touches the handles, `running` and `idle`. Other threads go through
 /// `commands` and `curl_multi_wakeup`, which is thread-safe.
@@ -12,6 +12,10 @@ final class CurlLoop: @unchecked Sendable {
     }
 
     static let shared = Result { () throws(LanyardError) in try CurlLoop() }
+    /// For transfers that call the app's code. If that blocks, a refresh must still get its reply in time.
+    static let forAppCode = Result { () throws(LanyardError) in try CurlLoop() }
+
+    private static let library = Result { () throws(DynamicLibrary.Missing) in try LibCurl() }
 
     private let curl: LibCurl
     private let multi: LibCurl.Handle
@@ -22,7 +26,7 @@ final class CurlLoop: @unchecked Sendable {
 
     private init() throws(LanyardError) {
         do {
-            curl = try LibCurl()
+            curl = try Self.library.get()
         } catch {
             throw LanyardError(
                 .invalidConfiguration, "libcurl cannot be loaded: \(error).",

@@ -19,7 +19,7 @@ public struct CurlTransport: HTTPTransport {
 
     public func send(_ request: HTTP.Request, options: TransportOptions) async throws -> HTTP.Response {
         try request.validate()
-        let loop = try CurlLoop.shared.get()
+        let loop = try (options.callsAppCode ? CurlLoop.forAppCode : CurlLoop.shared).get()
         let transfer = CurlTransfer(request, options: options, transport: self)
         return try await withTaskCancellationHandler {
             try await withCheckedThrowingContinuation { loop.start(transfer, resuming: $0) }

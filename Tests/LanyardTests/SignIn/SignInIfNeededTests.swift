@@ -1,0 +1,45 @@
+import LanyardTesting
+import TestSupport
+import Testing
+
+struct SignInIfNeededTests {
+    private static let demands = [
+        SignInOptions(scopes: ["calendar"]), SignInOptions(resources: ["urn:a"]), SignInOptions(acrValues: ["mfa"]),
+        SignInOptions(maximumAge: .seconds(60)),
+    ]
+
+    private let rig: Rig
+
+    init() throws { rig = try Rig() }
+
+    @Test(arguments: demands.indices)
+    func anAccountThatFallsShortIsSignedInAgainOnce(index: Int) async throws {
+        let account = try await rig.signedIn().account
+        rig.clock.advance(by: .seconds(100))
+        for _ in 0..<2 { #expect(try await rig.app().signInIfNeeded(Self.demands[index]).id == account.id) }
+        #expect(rig.browser.visits.count == 2)
+    }
+
+    @Test func optionsThatDemandNothingOfTheAccountOpenNoBrowser() async throws {
+        _ = try await rig.signedIn()
+        let before = rig.count(.any)
+        try await rig.app().signInIfNeeded(SignInOptions(scopes: ["email openid"], prompt: "login", loginHint: "jr"))
+        #expect(before > 0 && rig.count(.any) == before)
+    }
+
+    @Test func aDemandThatIsNeverMetForLongOpensOneBrowser() async throws {
+        rig.provider.script(.codeExchange, times: 9, .delay(.seconds(1)))
+        try await rig.app().signInIfNeeded(SignInOptions(maximumAge: .zero))
+        #expect(rig.browser.visits.count == 1)
+    }
+
+    @Test func aCallThatJoinsALesserSignInThenMakesItsOwn() async throws {
+        let (auth, gate) = (try rig.app(), rig.hold(.codeExchange))
+        async let plain = auth.signInIfNeeded()
+        try await gate.reached()
+        async let wider = auth.signInIfNeeded(Self.demands[0])
+        gate.open()
+        #expect(try await wider.scopes.contains("calendar"))
+        #expect(try await plain.id == wider.id)
+    }
+}
