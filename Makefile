@@ -47,8 +47,8 @@ check-release: ## Install the committed tree, and depend on it from another pack
 	scripts/check-release
 
 check-apple: ## Compile for Apple's platforms, and run against stand-ins
-	@scripts/install-packages build test
 	scripts/check-apple
+	scripts/check-api --apple
 
 lint: python ## Run every linter
 	@scripts/install-packages lint

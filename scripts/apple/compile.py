@@ -5,10 +5,12 @@ Usage: compile.py [--tests] [PLATFORM...]
 With --tests, the test targets are compiled too, for iOS and macOS.
 """
 
+import json
 import os
 import plistlib
 import re
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -63,6 +65,10 @@ APP = (
 EXTENSION = (*APP, "-application-extension")
 PACKAGE = ("-package-name", "lanyard", "-enable-testing")
 LIBRARY = (*EXTENSION, *PACKAGE)
+PUBLIC_SYMBOLS = (
+    *("-emit-symbol-graph", "-symbol-graph-minimum-access-level", "public"),
+    *("-symbol-graph-skip-synthesized-members", "-symbol-graph-skip-inherited-docs"),
+)
 
 # https://developer.apple.com/documentation/bundleresources/describing-use-of-required-reason-api
 REQUIRED_REASON_API = re.compile(
@@ -85,6 +91,22 @@ def build(compiler: Compiler, module: str, sources: list[Path], flags: tuple[str
         raise Failure(f"{module} has no sources")
     if complaints := compiler.compile(module, sources, flags):
         raise Failure(f"{module} does not compile:\n{complaints}")
+
+
+def build_library(compiler: Compiler, module: str) -> None:
+    """Also keeps its public symbols for scripts/check-api, without the thousands that it re-exports."""
+    with tempfile.TemporaryDirectory() as folder:
+        flags = (*LIBRARY, *PUBLIC_SYMBOLS, "-emit-symbol-graph-dir", folder)
+        build(compiler, module, swift_files(f"Sources/{module}"), flags)
+        graphs = [json.loads(path.read_text()) for path in Path(folder).iterdir()]
+    own = {
+        symbol["identifier"]["precise"]: symbol
+        for graph in graphs
+        for symbol in graph["symbols"]
+        if f"/Sources/{module}/" in symbol.get("location", {}).get("uri", "")
+    }
+    links = [link for graph in graphs for link in graph["relationships"] if "Lanyard" in link["source"]]
+    (compiler.folder / f"{module}.json").write_text(json.dumps({"symbols": [*own.values()], "relationships": links}))
 
 
 def manual_examples(folder: Path) -> list[Path]:
@@ -146,7 +168,7 @@ def check_platform(platform: Platform, with_tests: bool) -> None:
     for module in BASE + platform.frameworks:
         build(compiler, module, swift_files(f"StandIns/{module}"), STAND_IN)
     for module in LIBRARIES:
-        build(compiler, module, swift_files(f"Sources/{module}"), LIBRARY)
+        build_library(compiler, module)
     built = ["libraries"]
 
     if platform.name in ("iOS", "macOS", "Catalyst"):

@@ -33,7 +33,9 @@ struct RefreshRecoveryTests {
             claims["azp"] = claims["aud"]
             claims["aud"] = [claims["aud"] ?? .null, "another-api"]
         }
-        for endpoint in [TestProvider.Endpoint.refresh, .codeExchange] { rig.provider.script(endpoint, times: 9, widened) }
+        for endpoint in [TestProvider.Endpoint.refresh, .codeExchange] {
+            rig.provider.script(endpoint, times: 9, widened)
+        }
         rig.expire()
         #expect(await failure { try await auth.accessToken() }?.code == .invalidIDToken)
         #expect(auth.state.problem?.code == .signInRequired)
