@@ -5,7 +5,7 @@ PYTHON := .build/python/bin/python
 # SwiftPM's build folder takes one user at a time.
 .NOTPARALLEL:
 .PHONY: help demo build build-tests test interop check-api check-apple check-release lint format python \
-	install dist simulate mutants sanitize fuzz bench
+	install dist simulate mutants sanitize fuzz bench coverage
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -81,6 +81,10 @@ bench: python ## Measure release builds beside their baselines
 		LANYARD_BENCHMARKS=1 swift build --configuration release --static-swift-stdlib --product $$product || exit; \
 	done
 	$(PYTHON) Benchmarks/run
+
+coverage: python ## Report the lines that the tests run
+	@scripts/install-packages build test interop
+	scripts/coverage
 
 python: .build/python/ready
 .build/python/ready: scripts/requirements.txt

@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -71,7 +72,8 @@ def keyring(tmp_path_factory):
 
 def test_the_contract_on_real_stores(keyring, remote):
     settings = keyring.settings | {"LANYARD_TEST_KEYRING": "1", "LANYARD_TEST_BUCKET": remote["LANYARD_STORE"]}
-    command = ["swift", "test", "--skip-build", "--filter", "RealStoreTests"]
+    tests = Path(PROGRAM).with_name("LanyardPackageTests.xctest")
+    command = [tests, "--testing-library", "swift-testing", "--filter", "RealStoreTests"]
     result = subprocess.run(command, cwd=ROOT, env=os.environ | settings, capture_output=True, text=True)
     assert result.returncode == 0 and "2 tests" in result.stdout and "skipped" not in result.stdout, result.stdout
 

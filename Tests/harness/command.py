@@ -35,7 +35,8 @@ class Lanyard:
 
     @property
     def environment(self) -> dict[str, str]:
-        return {
+        profile = {name: value for name, value in os.environ.items() if name == "LLVM_PROFILE_FILE"}
+        return profile | {
             "PATH": os.environ["PATH"],
             "HOME": str(self.home.parent),
             "LANYARD_HOME": str(self.home),
