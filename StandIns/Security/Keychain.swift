@@ -105,13 +105,17 @@
 
     private func matches(_ query: Query) throws -> [Int] {
         guard query[kSecClass] == "genp" else { throw Status(errSecParam) }
-        let (isFileBased, groups) = (!query.flag(kSecUseDataProtectionKeychain), try groups(query))
+        // Without it, a Mac looks in both keychains.
+        let usesDataProtection: Bool? = query[kSecUseDataProtectionKeychain]
+        let groups = try groups(query)
         let (service, account): (String?, String?) = (query[kSecAttrService], query[kSecAttrAccount])
         let (generic, protection): (Data?, String?) = (query[kSecAttrGeneric], query[kSecAttrAccessible])
         let isSynced = query.flag(kSecAttrSynchronizable)
         return items.indices.filter { index in
             let item = items[index]
-            guard item.isFileBased == isFileBased, isFileBased || groups.contains(item.group) else { return false }
+            guard item.isFileBased != usesDataProtection, item.isFileBased || groups.contains(item.group) else {
+                return false
+            }
             guard item.service == service ?? item.service, item.account == account ?? item.account else { return false }
             return item.isSynced == isSynced && (generic == nil || item.generic == generic)
                 && (protection == nil || item.protection == protection)

@@ -143,3 +143,12 @@ def test_the_advice_on_a_step_up_works(signed_in, issuer):
 
 def test_a_body_from_a_pipe(signed_in, issuer):
     assert signed_in("request", f"{issuer}/api/echo", "-d", "@/dev/stdin", stdin="piped").stdout == "piped"
+
+
+def test_a_form_part_takes_curls_attributes(signed_in, tmp_path):
+    (tmp_path / "a;b").write_text("x")
+    with serving(echo) as origin:
+        sent = signed_in("request", origin, "-F", f"f=@{tmp_path}/a;b;type=text/csv;filename=c.csv").stdout
+        assert 'filename="c.csv"\r\nContent-Type: text/csv' in json.loads(sent)["body"]
+        for bad in [["-F", "no-value"], ["-H", "Authorization: x"], ["-X", "GET", "-X", "PUT"]]:
+            signed_in("request", origin, *bad, status=2)

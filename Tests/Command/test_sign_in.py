@@ -197,3 +197,16 @@ def test_from_an_api_address_and_as_the_client(lanyard, issuer):
     }
     service.using(LANYARD_CLIENT_SECRET="wrong")("login", status=1)
     assert service.json("doctor")["ok"]
+
+
+def test_if_needed_signs_in_again_for_a_stronger_class(signed_in):
+    token = signed_in.token()
+    signed_in("login", "--if-needed")
+    assert signed_in.token() == token
+    signed_in("login", "--if-needed", "--acr", "mfa")
+    assert signed_in.json("whoami")["claims"]["acr"] == "mfa"
+
+
+def test_a_redirect_that_must_be_pasted_needs_input(lanyard, client):
+    printed = lanyard("login", *client, "--redirect-uri", "app:/callback", "--no-browser", status=2).stderr
+    assert "has to be pasted" in printed

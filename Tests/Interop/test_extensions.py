@@ -24,7 +24,9 @@ def test_device_grant_on_glewlwyd(lanyard, glewlwyd):
 
 def test_device_grant_on_django(lanyard, django):
     """It does not announce the endpoint, and sends no ID token until the first refresh."""
-    options = django.options(client_id="device-app", device_authorization_endpoint=f"{django.issuer}/device-authorization/")
+    options = django.options(
+        client_id="device-app", device_authorization_endpoint=f"{django.issuer}/device-authorization/"
+    )
     status, printed = approve_device(lanyard, django, *options)
     assert status == 0, printed
     before = lanyard.json("whoami")

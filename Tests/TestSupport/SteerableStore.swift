@@ -40,6 +40,16 @@ package final class SteerableStore: CredentialStore {
         _ = memory.apply(StoreWrite(RecordKey(name), value: Data(text.utf8), expectedRevision: revision))
     }
 
+    /// Changes the members of a record, and gives it a good checksum.
+    package func edit(startingWith prefix: String, _ change: (inout JSONObject) -> Void) throws {
+        let name = name(startingWith: prefix)
+        let payload = try Envelope(decoding: Data((contents[name] ?? "").utf8), named: name).payload
+        var members = try JSONValue(parsing: payload).object ?? [:]
+        change(&members)
+        let edited = Envelope(payload: JSONValue.object(members).serialized)
+        replace(name, with: String(decoding: edited.encoded, as: UTF8.self))
+    }
+
     package var keepsRefreshTokenApart: Bool { controls.withLock { $0.keepsRefreshTokenApart } }
 
     package func read(_ request: StoreRead) throws -> StoredRecord? {

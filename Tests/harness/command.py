@@ -36,13 +36,17 @@ class Lanyard:
     @property
     def environment(self) -> dict[str, str]:
         profile = {name: value for name, value in os.environ.items() if name == "LLVM_PROFILE_FILE"}
-        return profile | {
-            "PATH": os.environ["PATH"],
-            "HOME": str(self.home.parent),
-            "LANYARD_HOME": str(self.home),
-            "BROWSER": "false",
-            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.home.parent}/no-bus",
-        } | self.settings
+        return (
+            profile
+            | {
+                "PATH": os.environ["PATH"],
+                "HOME": str(self.home.parent),
+                "LANYARD_HOME": str(self.home),
+                "BROWSER": "false",
+                "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.home.parent}/no-bus",
+            }
+            | self.settings
+        )
 
     def start(self, *arguments: object, stdin: int = subprocess.DEVNULL) -> "subprocess.Popen[str]":
         pipe = subprocess.PIPE

@@ -90,9 +90,14 @@ final class AccountSlot: Sendable {
     func proofKey() throws -> ProofKey? {
         let (stored, restored) = state.withLock { ($0.record?.proofKey, $0.proofKey) }
         guard let stored, restored == nil else { return restored }
-        let key = try ProofKey(restoring: stored)
-        state.withLock { if $0.record?.proofKey == stored { $0.proofKey = key } }
-        return key
+        do {
+            let key = try ProofKey(restoring: stored)
+            state.withLock { if $0.record?.proofKey == stored { $0.proofKey = key } }
+            return key
+        } catch let error as LanyardError where error.requiresSignIn {
+            report(error)
+            throw error
+        }
     }
 
     /// Another app may have made the sign-in for another API, and its token must not stand in for this app's.

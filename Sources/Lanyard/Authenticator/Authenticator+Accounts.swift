@@ -45,7 +45,7 @@ extension Authenticator {
     /// - Returns: What could not be done at the provider. The accounts are signed out regardless.
     @discardableResult
     public func signOutAllAccounts(_ options: SignOutOptions = SignOutOptions()) async throws -> [LanyardError] {
-        try await cancelSignIn()
+        await cancelSignIn()
         var failures: [LanyardError] = []
         var damage: LanyardError?
         for account in try await accounts(ifDamaged: { damage = $1 }) { failures += try await account.signOut(options) }
@@ -76,7 +76,7 @@ extension Authenticator {
     /// Erases the whole store, with the accounts of any other authenticator that shares it, even if it cannot be
     /// read. Nothing is revoked.
     public func resetStore() async throws {
-        try await cancelSignIn()
+        await cancelSignIn()
         try await services.accounts.records.reset()
         services.wasReset.withLock { $0 = true }
         for slot in services.knownSlots { slot.forget(signInID: nil) }

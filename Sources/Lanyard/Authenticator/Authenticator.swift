@@ -119,6 +119,13 @@ public final class Authenticator: Sendable {
         return try await runSignIn { try await $0.run(.another, options) }
     }
 
+    /// Stops the sign-in that is under way, if there is one, whichever task began it: its browser closes, and its
+    /// callers get `cancelled`. One that is already being saved cannot be stopped, and is waited for.
+    public func cancelSignIn() async {
+        signIns.cancel(0)
+        try? await services.runtime.uninterrupted { [signIns] in try await signIns.finish() }
+    }
+
     // MARK: Tokens
 
     /// A valid access token for the current account, refreshed if need be. It never opens a browser.
@@ -139,7 +146,7 @@ public final class Authenticator: Sendable {
     /// place, and the next sign-in asks who is signing in.
     @discardableResult
     public func signOut(_ options: SignOutOptions = SignOutOptions()) async throws -> [LanyardError] {
-        try await cancelSignIn()
+        await cancelSignIn()
         // Even a cancelled task signs out.
         let current = try await services.runtime.uninterrupted { [self] in try await restoredAccount() }
         return try await current?.signOut(options) ?? []
@@ -170,12 +177,6 @@ public final class Authenticator: Sendable {
 
     func signOut(_ slot: AccountSlot, _ options: SignOutOptions) async throws -> [LanyardError] {
         try await board.during(.signingOut) { try await SignOut(services: services, slot: slot).run(options) }
-    }
-
-    /// A sign-in that is already being saved cannot be stopped, so it is waited for, and can then be signed out.
-    func cancelSignIn() async throws {
-        signIns.cancel(0)
-        try await services.runtime.uninterrupted { [signIns] in try await signIns.finish() }
     }
 
     func restoreInBackgroundIfNeeded() {

@@ -50,7 +50,7 @@ struct ClientProbe {
         }
         return Finding(
             "clock", .warning,
-            "This device's clock is \(Int(abs(ahead))) s \(ahead > 0 ? "ahead of" : "behind") the provider's. Lanyard allows for it.",
+            "This device's clock is \(Int64(abs(ahead))) s \(ahead > 0 ? "ahead of" : "behind") the provider's. Lanyard allows for it.",
             fix: "Turn on automatic time, on whichever is wrong.")
     }
 

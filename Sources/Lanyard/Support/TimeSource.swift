@@ -21,7 +21,8 @@ public struct SystemClock: TimeSource {
     public var monotonic: Duration { Self.origin.duration(to: .now) }
 
     public func sleep(for duration: Duration) async throws {
-        // `Task.sleep` traps on a duration that overflows its deadline.
-        try await Task.sleep(for: min(duration, .seconds(1_000_000_000)))
+        // Capped, because a deadline that overflows traps. Not `sleep(for:)`, whose specialized copies have been
+        // reported to abort release builds in `swift_task_dealloc`.
+        try await ContinuousClock().sleep(until: .now + min(duration, .seconds(1_000_000_000)), tolerance: nil)
     }
 }

@@ -37,6 +37,6 @@ extension Command {
         Terminal.note(
             "To sign in, as jd or jr with the password \"password\": lanyard login --issuer \(provider.issuer) --client-id test-app"
         )
-        while true { try await Task.sleep(for: .seconds(86400)) }
+        while true { try await SystemClock().sleep(for: .seconds(86400)) }
     }
 }

@@ -34,7 +34,7 @@ enum DevicePrompt {
         if !Terminal.errorIsTerminal { Terminal.note(timeLeft()) }
         while case let remaining = timeout - start.duration(to: .now), remaining > .zero {
             Terminal.status(timeLeft())
-            try await Task.sleep(for: min(remaining, .seconds(1)))
+            try await SystemClock().sleep(for: min(remaining, .seconds(1)))
         }
         throw LanyardError(.signInTimedOut, "The code was not approved within \(timeout).")
     }

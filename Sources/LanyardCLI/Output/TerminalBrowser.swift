@@ -50,7 +50,7 @@ struct TerminalBrowser: Browser {
                     suggestion: "Paste it, or use a redirect URI such as http://127.0.0.1/callback.")
             }
             group.addTask {
-                try await Task.sleep(for: timeout)
+                try await SystemClock().sleep(for: timeout)
                 throw LanyardError(.signInTimedOut, "Nothing was pasted within \(timeout).")
             }
             for try await case let pasted? in group { return pasted }

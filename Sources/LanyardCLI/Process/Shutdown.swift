@@ -58,9 +58,9 @@ actor Shutdown {
             for authenticator in authenticators { await authenticator.finishRefreshes() }
         }
         let timer = Task {
-            try await Task.sleep(for: .seconds(1))
+            try await SystemClock().sleep(for: .seconds(1))
             Terminal.note("Waiting for a refresh to be saved. Stopping now may lose the sign-in.")
-            try await Task.sleep(for: Self.patience)
+            try await SystemClock().sleep(for: Self.patience)
             waiting.cancel()
         }
         await waiting.value

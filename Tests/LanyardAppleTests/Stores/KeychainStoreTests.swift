@@ -153,6 +153,27 @@ extension Device {
             try await provider.app(.files(in: folder)).resetStore()
             #expect(keychain.items.isEmpty)
         }
+
+        @Test func filesRestoredWithoutTheirKeyAreNoPassingFault() async throws {
+            let folder = URL.applicationSupportDirectory
+            defer { try? FileManager.default.removeItem(at: folder) }
+            try await provider.app(.files(in: folder)).signIn()
+            keychain = Keychain()
+            let auth = try provider.app(.files(in: folder))
+            #expect(await failure { try await auth.reload() }?.code == .wrongStoreKey)
+            try await auth.resetStore()
+            try await auth.signIn()
+        }
+
+        @Test func theFileBasedKeychainIsApartFromTheOtherUnderOneName() async throws {
+            var old = KeychainStore()
+            old.records.items.kind = .fileBased
+            try await provider.app(old).signIn()
+            let auth = try provider.app(.keychain())
+            try await auth.moveAccounts(from: old)
+            try await old.reset()
+            #expect(try await auth.reload() != nil)
+        }
     }
 }
 

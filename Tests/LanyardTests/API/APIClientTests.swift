@@ -211,4 +211,33 @@ struct APIClientTests {
         let api = try await client()
         await #expect(throws: Enough.self) { try await api.stream(APIRequest("GET", "/me")) { _, _ in throw Enough() } }
     }
+
+    @Test func aClientWhoseUserLeftIsNotHandedToTheNext() async throws {
+        let (auth, account) = try await rig.signedIn()
+        let api = try account.client(for: rig.provider.apiAddress) { $0.signsInIfNeeded = true }
+        try await auth.signOut()
+        rig.browser.action = .signIn(as: "jr")
+        #expect(await failure { try await api.get("/me") }?.code == .differentUser && rig.count(.api) == 0)
+    }
+
+    @Test func aRedirectToNonsenseIsAnInvalidReply() async throws {
+        let api = try await client()
+        rig.provider.script(.api, .reply(302, headers: ["Location": "https://[no"]))
+        #expect(await failure { try await api.get("/me") }?.code == .invalidReply)
+    }
+
+    @Test func aFormHasTextAndFilesAndADownloadNamesAFolderThatIsMissing() async throws {
+        let api = try await client()
+        try await inTemporaryFolder { folder in
+            let file = folder.appending(path: "a.txt")
+            try Data("contents".utf8).write(to: file)
+            let form = try HTTP.Body.multipartForm([.text("hi", name: "note"), .file(file, name: "upload")])
+            let sent = try await api.post("/echo", body: form).text
+            #expect(sent.contains("name=\"note\"\r\n\r\nhi\r\n") && sent.contains("filename=\"a.txt\""))
+            let error = await failure {
+                try await api.download(APIRequest("GET", "/me"), to: folder.appending(path: "missing/b"))
+            }
+            #expect(error?.code == .fileUnavailable && error?.message.contains("missing/b") == true)
+        }
+    }
 }

@@ -75,4 +75,13 @@ struct StepUpTests {
         try await auth.signIn(SignInOptions(parameters: ["claims": #"{"access_token":{"nbf":null}}"#]))
         #expect(rig.last(.authorization)["claims"] == #"{"access_token":{"nbf":null,"xms_cc":{"values":["cp1"]}}}"#)
     }
+
+    @Test func aClaimsChallengeFromTheTokenEndpointSaysWhatToAskFor() async throws {
+        let account = try await rig.signedIn().account
+        let claims = #"{"id_token":{"acr":{"essential":true,"value":"mfa"}}}"#
+        let refusal: JSONValue = ["error": "interaction_required", "claims": .string(claims)]
+        rig.provider.script(.refresh, .reply(400, refusal.description))
+        let options = await failure { try await account.refreshAccessToken() }?.signInOptions
+        #expect(options?.acrValues == ["mfa"] && options?.parameters["claims"]?.contains("essential") == true)
+    }
 }

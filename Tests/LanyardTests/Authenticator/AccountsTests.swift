@@ -183,4 +183,24 @@ struct AccountsTests {
         try await auth.moveAccounts(from: rig.store)
         #expect(try await auth.accounts().count == 2 && auth.state.account?.id == jane.id)
     }
+
+    @Test func statesCompareByWhatAScreenWouldShow() async throws {
+        let (auth, other) = (try await rig.signedIn().auth, try rig.app())
+        #expect(auth.state != other.state)
+        try await other.reload()
+        #expect(auth.state == other.state)
+    }
+
+    @Test func anIDThatCouldNameAnotherFileDoesNotDecode() {
+        #expect(throws: DecodingError.self) { try JSONValue.string("../index").decoded(as: Account.ID.self) }
+    }
+
+    @Test func anIDTokenForSomeoneElseCannotTakeOverAnAccountKnownFromUserInfo() async throws {
+        let account = try await rig.signedIn().account
+        try rig.store.edit(startingWith: "account-") { $0["idTokenClaims"] = nil }
+        rig.provider.script(.refresh, .editIDToken { $0["sub"] = "user-jr" })
+        let restored = try await rig.app().currentAccount()
+        #expect(restored.user.subject == account.user.subject)
+        #expect(await failure { try await restored.refreshAccessToken() }?.code == .invalidIDToken)
+    }
 }

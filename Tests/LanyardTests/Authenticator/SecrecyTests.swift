@@ -78,4 +78,18 @@ struct SecrecyTests {
         }
         #expect(shown.contains("EncryptedStore") && !shown.contains("hunter2") && !shown.contains(key.base64.value))
     }
+
+    @Test func whatAStoreABrowserOrATransportIsHandedShowsNoSecret() async throws {
+        let (secret, memory) = (Data("hunter2".utf8), MemoryStore())
+        let write = StoreWrite(RecordKey("a"), value: secret, expectedRevision: nil)
+        _ = try await memory.write(write)
+        let response = HTTP.Response(status: 200, headers: ["Set-Cookie": "hunter2"], body: secret)
+        let visit = BrowserRequest(redirectURI: "app:/callback", state: "hunter2") { _ in URL(filePath: "/") }
+        for value in [write, memory, StoredRecord(value: secret, revision: "1"), response, visit] as [Any] {
+            var shown = String(reflecting: value)
+            dump(value, to: &shown)
+            // A dump shows bytes as numbers.
+            #expect(!shown.contains("hunter2") && !shown.contains("- \(secret[0])"), "\(type(of: value))")
+        }
+    }
 }

@@ -80,4 +80,22 @@ struct DPoPTests {
         }
         #expect(try await auth.client(for: rig.provider.apiAddress).get("/me").status == 200)
     }
+
+    @Test func aBoundTokenThatWasNotAskedForIsRefused() async throws {
+        rig.provider.script(.codeExchange, .editReply { $0["token_type"] = "DPoP" })
+        #expect(await failure { try await rig.signedIn() }?.code == .invalidReply)
+    }
+
+    @Test(arguments: [["key": "AAAA"], ["thumbprint": "another"], ["kind": "hardware"]] as [JSONObject])
+    func aKeyThatIsGoneAsksForASignInThatCuresIt(changes: JSONObject) async throws {
+        _ = try await rig.signedIn(bound)
+        try rig.store.edit(startingWith: "account-") {
+            $0["dpopKey"] = .object(($0["dpopKey"]?.object ?? [:]).merging(changes) { $1 })
+        }
+        let auth = try rig.app(bound)
+        let api = try auth.client(for: rig.provider.apiAddress)
+        #expect(await failure { try await api.get("/me") }?.code == .signInRequired)
+        try await auth.signInIfNeeded()
+        #expect(try await api.get("/me").isSuccess)
+    }
 }

@@ -42,4 +42,13 @@ struct SignInIfNeededTests {
         #expect(try await wider.scopes.contains("calendar"))
         #expect(try await plain.id == wider.id)
     }
+
+    @Test func aSignInThatNeverEndsCanBeCancelledFromElsewhere() async throws {
+        let (auth, gate) = (try rig.app(), rig.hold(.authorization))
+        async let stuck = failure { try await auth.signInIfNeeded() }
+        try await gate.reached()
+        await auth.cancelSignIn()
+        #expect(await stuck?.isCancellation == true && auth.state.activity == .idle)
+        try await auth.signIn()
+    }
 }

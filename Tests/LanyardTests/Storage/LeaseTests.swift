@@ -40,4 +40,12 @@ struct LeaseTests {
         _ = try await slow
         #expect(rig.store.contents[name]?.contains("holder") == false)
     }
+
+    @Test func aDamagedLeaseRunsOutLikeAnyOther() async throws {
+        let account = try await rig.signedIn().account
+        rig.store.replace("lock-\(account.id)", with: "junk")
+        let clock = ManualClock(now: rig.clock.now)
+        try await rig.app { $0.clock = clock }.currentAccount().refreshAccessToken()
+        #expect(clock.monotonic >= .seconds(15))
+    }
 }

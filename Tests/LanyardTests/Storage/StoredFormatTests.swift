@@ -19,11 +19,7 @@ struct StoredFormatTests {
     func membersFromALaterReleaseAreKept(prefix: String) async throws {
         _ = try await rig.signedIn()
         let name = rig.store.name(startingWith: prefix)
-        let payload = try Envelope(decoding: Data(#require(rig.store.contents[name]).utf8), named: name).payload
-        rig.store.replace(
-            name,
-            with: String(
-                decoding: Envelope(payload: Array(#"{"future":7,"#.utf8) + payload.dropFirst()).encoded, as: UTF8.self))
+        try rig.store.edit(startingWith: prefix) { $0["future"] = 7 }
         let before = rig.store.contents[name]
         try await rig.app { $0.appIdentifier = "another" }.currentAccount().refreshAccessToken()
         #expect(rig.store.contents[name] != before && rig.store.contents[name]?.contains(#""future":7"#) == true)
@@ -72,5 +68,23 @@ struct StoredFormatTests {
         _ = try await rig.signedIn()
         let index = try #require(rig.store.contents["index"])
         #expect(!["user-jd", "lanyard.test", "test-app", "John"].contains { index.contains($0) })
+    }
+
+    @Test func aRecordWithAGoodChecksumAndBadContentsIsDamaged() async throws {
+        _ = try await rig.signedIn()
+        try rig.store.edit(startingWith: "account-") { $0["tokens"] = [["value": "no time"]] }
+        #expect(await failure { try await rig.app().reload() }?.code == .storeDamaged)
+        let notJSON = Envelope(payload: Array("{".utf8)).encoded
+        rig.store.replace(rig.store.name(startingWith: "account-"), with: String(decoding: notJSON, as: UTF8.self))
+        #expect(await failure { try await rig.app().reload() }?.code == .storeDamaged)
+    }
+
+    @Test func oneDamagedAccountDoesNotKeepAnotherUserOut() async throws {
+        let (auth, john) = try await rig.signedIn()
+        rig.browser.action = .signIn(as: "jr")
+        rig.store.replace("account-\(try await auth.addAccount().id)", with: "junk")
+        try await auth.switchToAccount(withID: john.id)
+        rig.browser.action = .signIn(as: "jd")
+        #expect(try await auth.addAccount().id == john.id)
     }
 }

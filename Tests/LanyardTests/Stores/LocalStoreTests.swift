@@ -83,4 +83,19 @@ struct LocalStoreTests {
         #expect(await failure { try await elsewhere.keyForWriting(mayPrompt: false) }?.code == .storeUnavailable)
         #expect(rig.store.contents == before)
     }
+
+    @Test func aNameCannotLeaveTheFolderAndAnUnreadableFileIsNotAbsent() async throws {
+        try await inTemporaryFolder { folder in
+            let store = FileStore(path: folder.path)
+            #expect(await failure { try store.read(StoreRead(RecordKey("../x"))) }?.code == .invalidConfiguration)
+            try FileManager.default.createDirectory(
+                at: folder.appending(path: "a.record"), withIntermediateDirectories: false)
+            #expect(await failure { try store.read(StoreRead(RecordKey("a"))) }?.code == .storeUnavailable)
+        }
+    }
+
+    @Test func aKeyIsItsNameWhateverItHolds() {
+        let keys: Set = [RecordKey("a"), RecordKey("a", contents: .bookkeeping), RecordKey("b")]
+        #expect(keys.map(\.name).sorted() == ["a", "b"])
+    }
 }

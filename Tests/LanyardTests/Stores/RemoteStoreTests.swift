@@ -123,4 +123,12 @@ struct RemoteStoreTests {
         bucket.faults.withLock { $0 = [HTTP.Response(status: 404, body: Data("404 page not found".utf8))] }
         #expect(await failure { try await store.read(StoreRead(key)) }?.code == .storeUnavailable)
     }
+
+    @Test(arguments: [[:], ["ETag": "W/\"1\""]] as [HTTP.Headers])
+    func aReplyWithNoStrongRevisionIsNotTrusted(headers: HTTP.Headers) async throws {
+        let bucket = Bucket()
+        bucket.faults.withLock { $0 = [HTTP.Response(status: 200, headers: headers, body: Data("<html>".utf8))] }
+        let error = await failure { try await store(bucket).read(StoreRead(RecordKey("index"))) }
+        #expect(error?.code == .storeUnavailable && error?.message.contains("ETag") == true)
+    }
 }

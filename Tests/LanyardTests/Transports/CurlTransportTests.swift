@@ -126,5 +126,13 @@ struct CurlTransportTests {
         #expect(try await stream.isSuccess)
         await provider.stop()
     }
+
+    @Test func headersHaveALimitToo() async throws {
+        var headers = HTTP.Headers()
+        for _ in 0..<30 { headers.append(name: "X-Filler", value: String(repeating: "a", count: 9000)) }
+        try await withServer(.reply(200, headers: headers)) { url, _ in
+            #expect(await failure { try await send(url) }?.code == .limitExceeded)
+        }
+    }
 }
 #endif

@@ -106,7 +106,7 @@ final class File: Sendable {
         while flock(descriptor, LOCK_EX | LOCK_NB) != 0 {
             guard errno == EWOULDBLOCK || errno == EINTR else { throw SystemError() }
             guard ContinuousClock.now < deadline else { return false }
-            try await Task.sleep(for: pause)
+            try await SystemClock().sleep(for: pause)
             pause = min(pause * 2, .milliseconds(25))
         }
         return true

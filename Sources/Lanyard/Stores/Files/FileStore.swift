@@ -5,6 +5,7 @@ extension CredentialStore where Self == EncryptedStore {
     ///   - folder: Created if need be, for the user alone.
     ///   - key: What encrypts them. Without one, a key is made and kept in the Secret Service where one runs, and
     ///     otherwise in a private file in the folder. That file protects little: whoever can read the folder can read it.
+    ///     On Apple's platforms it is kept in the app's own Keychain, and reaches no other app or device.
     ///   - olderKeys: Keys that records may still be encrypted with.
     public static func files(in folder: URL, key: StoreKey? = nil, olderKeys: [StoreKey] = []) -> EncryptedStore {
         let files = FileStore(path: folder.path)

@@ -118,8 +118,9 @@ struct KeychainItems: Sendable {
     private func query(_ name: String?) -> [String: Any] {
         var query: [String: Any] = [kSecClass as String: kSecClassGenericPassword, kSecAttrService as String: service]
         if let name { query[kSecAttrAccount as String] = name }
+        // Left out, it would let a Mac search, change and delete in both keychains.
+        query[kSecUseDataProtectionKeychain as String] = kind != .fileBased
         guard kind != .fileBased else { return query }
-        query[kSecUseDataProtectionKeychain as String] = true
         query[kSecAttrSynchronizable as String] = kind == .synced
         if let accessGroup { query[kSecAttrAccessGroup as String] = accessGroup }
         return query

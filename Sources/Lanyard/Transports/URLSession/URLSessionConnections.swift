@@ -45,6 +45,7 @@ final class URLSessionEvents: NSObject, URLSessionDataDelegate {
     ) {
         let methods = [NSURLAuthenticationMethodServerTrust, NSURLAuthenticationMethodClientCertificate]
         guard let answerChallenge, methods.contains(challenge.protectionSpace.authenticationMethod) else {
+            transfer(of: task)?.wasChallenged(by: challenge.failureResponse)
             // With no credential to offer, this delivers a 401 as it is.
             return completionHandler(.performDefaultHandling, nil)
         }

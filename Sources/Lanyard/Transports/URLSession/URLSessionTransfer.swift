@@ -3,6 +3,7 @@
 final class URLSessionTransfer: Sendable {
     private struct State {
         var head: HTTP.Response?
+        var challenge: HTTP.Response?
         var body = Data()
     }
 
@@ -39,9 +40,13 @@ final class URLSessionTransfer: Sendable {
         return result
     }
 
+    func wasChallenged(by response: URLResponse?) { state.withLock { $0?.challenge = Self.head(of: response) } }
+
+    /// URLSession starts a request again after a lost connection, and may after a 401, which is then the reply.
     func bodyStreamForReplay() -> InputStream? {
         if options.isReplayable, let body = request.body { return stream(body) }
-        finish(.failure(LanyardError(.connectionLost, "\(request) failed: the connection was lost.")))
+        let lost = LanyardError(.connectionLost, "\(request) failed: the connection was lost.")
+        finish(state.withLock { $0?.challenge }.map { .success($0) } ?? .failure(lost))
         return nil
     }
 

@@ -22,7 +22,7 @@ public struct URLSessionTransport: HTTPTransport {
         }
         if Task.isCancelled { throw LanyardError.taskCancelled }
         let transfer = URLSessionTransfer(request, options: options)
-        let connections = connections(isReplayable: options.isReplayable)
+        let connections = connections(isShared: options.isReplayable && !options.callsAppCode)
         let task = try connections.start(transfer)
         // URLSession's own limit for a whole request is a setting of the session.
         let deadline = options.timeout.map { timeout in
@@ -43,9 +43,10 @@ public struct URLSessionTransport: HTTPTransport {
     }
 
     /// URLSession may send a request again when a reused connection dies, so one that must not be gets its own. That
-    /// also spares a code exchange the dead connection that an app finds on its return from the background.
-    private func connections(isReplayable: Bool) -> URLSessionConnections {
-        guard isReplayable else { return URLSessionConnections(answerChallenge: answerChallenge) }
+    /// also spares a code exchange the dead connection that an app finds on its return from the background. So does
+    /// one that calls the app's code, which could block the queue that a session's transfers share.
+    private func connections(isShared: Bool) -> URLSessionConnections {
+        guard isShared else { return URLSessionConnections(answerChallenge: answerChallenge) }
         return reused.withLock { reused in
             let connections = reused ?? URLSessionConnections(answerChallenge: answerChallenge)
             reused = connections
