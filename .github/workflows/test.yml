@@ -20,6 +20,15 @@ jobs:
       - run: swift test
       - run: scripts/check-apple
 
+  oldest-swift:
+    runs-on: ubuntu-24.04
+    container: swift:6.0.3
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: apt-get update && apt-get install -y libssl-dev libcurl4 pkg-config
+      - run: swift test
+
   macos:
     runs-on: macos-15
     timeout-minutes: 30

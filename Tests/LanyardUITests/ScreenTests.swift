@@ -31,7 +31,7 @@ final class LockableStore: CredentialStore {
             store.isLocked.withLock { $0 = false }
             try await auth.reload()
         }
-        #expect(screens == [.restoring, .unavailable, .signedIn(try await auth.currentAccount())])
+        #expect(try await screens == [.restoring, .unavailable, .signedIn(auth.currentAccount())])
     }
 
     @Test func anEndedSignInKeepsItsAccountUntilTheSignOut() async throws {
@@ -39,7 +39,7 @@ final class LockableStore: CredentialStore {
         let auth = try provider.authenticator(signedInAs: "jd")
         provider.revokeAllGrants()
         await #expect(throws: LanyardError.self) { try await auth.currentAccount().refreshAccessToken() }
-        #expect(Screen(auth.state) == .signedIn(try await auth.currentAccount()))
+        #expect(try await Screen(auth.state) == .signedIn(auth.currentAccount()))
         try await auth.signOut()
         #expect(Screen(auth.state) == .signedOut)
     }

@@ -24,37 +24,39 @@ extension Command {
         name: "request", operand: "URL", summary: "Send an HTTP request with the token.",
         details:
             "The token goes to that URL's origin only. The body goes to standard output, and a status of 400 or more exits with 1.",
-        options: [.method, .header, .data, .form, .output, .include, .location, .tokenResource, .tokenScope, .account]
-    ) { invocation in
-        var request = try APIRequest(invocation)
-        let file = invocation[.output].flatMap { $0 == "-" ? nil : URL(filePath: $0) }
-        let origin = invocation.operand.prefix { $0 != "?" && $0 != "#" }.split(
-            separator: "/", omittingEmptySubsequences: false
-        ).prefix(3)
-        let client = try await invocation.account().client(for: origin.joined(separator: "/")) {
-            $0.token = invocation.tokenOptions
-            $0.followsRedirects = invocation.has(.location)
-        }
-        let bar = ProgressBar(showsDownloads: file != nil || !Terminal.outputIsTerminal)
-        if Terminal.errorIsTerminal { request.progress = { bar.show($0) } }
-        let printer = ReplyPrinter(includesHead: invocation.has(.include), bar: bar)
+        options: [.method, .header, .data, .form, .output, .include, .location, .tokenResource, .tokenScope, .account],
+        run: send)
+}
 
-        defer { bar.clear() }
-        let response: HTTP.Response
-        if let file {
-            // An interrupted download removes its partial file.
-            await Shutdown.shared.deferSignals()
-            response = try await client.download(request, to: file)
-        } else {
-            response = try await client.stream(request) { try printer.print($0, of: $1) }
-        }
-        try printer.finish(response)
-        guard response.status < 400 else {
-            throw Failure(.refused, "The server answered with HTTP \(response.status).")
-        }
-        if file != nil, !response.isSuccess {
-            Terminal.warn("Nothing was saved: the status is \(response.status). To follow a redirect, add -L.")
-        }
-        return .done
+@Sendable private func send(_ invocation: Invocation) async throws -> ExitStatus {
+    var request = try APIRequest(invocation)
+    let file = invocation[.output].flatMap { $0 == "-" ? nil : URL(filePath: $0) }
+    let origin = invocation.operand.prefix { $0 != "?" && $0 != "#" }.split(
+        separator: "/", omittingEmptySubsequences: false
+    ).prefix(3)
+    let client = try await invocation.account().client(for: origin.joined(separator: "/")) {
+        $0.token = invocation.tokenOptions
+        $0.followsRedirects = invocation.has(.location)
     }
+    let bar = ProgressBar(showsDownloads: file != nil || !Terminal.outputIsTerminal)
+    if Terminal.errorIsTerminal { request.progress = { bar.show($0) } }
+    let printer = ReplyPrinter(includesHead: invocation.has(.include), bar: bar)
+
+    defer { bar.clear() }
+    let response: HTTP.Response
+    if let file {
+        // An interrupted download removes its partial file.
+        await Shutdown.shared.deferSignals()
+        response = try await client.download(request, to: file)
+    } else {
+        response = try await client.stream(request) { try printer.print($0, of: $1) }
+    }
+    try printer.finish(response)
+    guard response.status < 400 else {
+        throw Failure(.refused, "The server answered with HTTP \(response.status).")
+    }
+    if file != nil, !response.isSuccess {
+        Terminal.warn("Nothing was saved: the status is \(response.status). To follow a redirect, add -L.")
+    }
+    return .done
 }

@@ -115,7 +115,7 @@ import Testing
         #expect(try await failure(whole + Data(count: 1 << 20))?.code == .limitExceeded)
     }
 
-    @Test func noDamageTraps() {
+    @Test func noDamageTraps() async {
         let bytes = Array(archive.data)
         var refused = 0
         forEachSeed(count: 1500) { _, random in

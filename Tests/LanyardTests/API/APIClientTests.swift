@@ -177,7 +177,7 @@ struct APIClientTests {
         ])
         let texts = try [related, form].map { body in
             #expect(try Int64(body.collected().count) == body.length)
-            let boundary = String(try #require(body.contentType?.split(separator: "=").last))
+            let boundary = String((body.contentType ?? "").split(separator: "=").last ?? "")
             return String(decoding: try body.collected(), as: UTF8.self).replacingAll(boundary, with: "B")
         }
         #expect(related.contentType?.hasPrefix("multipart/related; type=\"application/json\"; boundary=") == true)

@@ -58,7 +58,8 @@ import Testing
         }
         // The dictionary at the top claims to have `Int64.max` entries.
         let huge: [UInt8] = [0xDF, 0x13, 0x7F] + repeatElement(0xFF, count: 7)
-        #expect(throws: LanyardError.self) { try Sample.load(binary[..<8] + huge + binary[18...]) }
+        let overlong = Array(binary[..<8]) + huge + Array(binary[18...])
+        #expect(throws: LanyardError.self) { try Sample.load(overlong) }
     }
 
     @Test func whatEditingLeavesInJSONIsIgnored() throws {

@@ -41,22 +41,25 @@ import Testing
         #expect(bench.server.requests.allSatisfy { $0.url.host == "login.microsoftonline.com" })
     }
 
-    @Test(arguments: [
+    private static let mismatches = [
         (contoso, "\(host)/\(fabrikam)/v2.0"), (contoso, template), ("contoso.com", template),
         ("consumers", "\(host)/\(contoso)/v2.0"), ("common", "https://login.example.com/{tenantid}/v2.0"),
         ("contoso.com", "https://sts.windows.net/\(contoso)/"), ("contoso.com", "\(host)/\(contoso)/v1.0"),
         ("contoso.com", "https://\(contoso).ciamlogin.com/\(contoso)/v2.0"),
-    ])
+    ]
+
+    @Test(arguments: mismatches)
     func refusesMetadataOfAnotherIssuer(configured: String, published: String) async throws {
         let auth = try tenant(published: published).authenticator(.entra(tenant: configured))
         #expect(await PresetBench.failure { try await auth.signIn() }?.code == .issuerMismatch)
     }
 
-    @Test(
-        arguments: [
-            ["tid": .string(fabrikam)], ["tid": .null], ["tid": "{tenantid}", "iss": .string(template)],
-            ["tid": .string(consumers), "iss": "\(host)/\(consumers)/v2.0"],
-        ] as [[String: JSONValue]])
+    private static let misfits: [[String: JSONValue]] = [
+        ["tid": .string(fabrikam)], ["tid": .null], ["tid": "{tenantid}", "iss": .string(template)],
+        ["tid": .string(consumers), "iss": "\(host)/\(consumers)/v2.0"],
+    ]
+
+    @Test(arguments: misfits)
     func refusesATokenWhoseTenantDoesNotFit(claims: [String: JSONValue]) async throws {
         let bench = try tenant(published: Self.template)
         bench.server.script(.codeExchange, .editIDToken { $0.merge(claims) { $1 } })
@@ -159,7 +162,7 @@ import Testing
         #expect(bench.server.requests.first?.url.host == "contoso.ciamlogin.com")
     }
 
-    @Test(arguments: ["\(contoso)/v2.0/", "tfp/\(contoso)/b2c_1_signin/v2.0/"])
+    @Test(arguments: [contoso + "/v2.0/", "tfp/" + contoso + "/b2c_1_signin/v2.0/"])
     func b2cIsAskedForAnAccessToken(path: String) async throws {
         let bench = try tenant(issuer: "https://contoso.b2clogin.com/" + path)
         let auth = try bench.authenticator(.entraB2C(subdomain: "contoso", policy: "B2C_1_signin"))

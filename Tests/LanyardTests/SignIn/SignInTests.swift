@@ -120,10 +120,12 @@ struct SignInTests {
             rig.provider.requests(to: .discovery).last?.url.path == "/.well-known/oauth-authorization-server/tenant")
     }
 
-    @Test(arguments: [
+    private static let unusableUserInfo = [
         TestProvider.Script.editReply { $0 = ["sub": "other", "roles": ["Manager"]] }, .reply(500), .reply(200, "[]"),
         .offline,
-    ])
+    ]
+
+    @Test(arguments: unusableUserInfo)
     func unusableUserInfoIsReportedAndIgnored(script: TestProvider.Script) async throws {
         rig.provider.script(.userInfo, script)
         let account = try await rig.signedIn().account
