@@ -51,6 +51,9 @@ final class Services: Sendable {
             connection: connection, directory: directory, clock: configuration.clock, log: log)
     }
 
+    // The board and its slot hold each other. A weak reference would slow every retain on a cached token's path.
+    deinit { board.close() }
+
     func tokens(of slot: AccountSlot) -> TokenSupply { TokenSupply(services: self, slot: slot) }
 
     func newProofKey(evenIfOff: Bool = false) throws -> ProofKey? {
@@ -64,8 +67,8 @@ final class Services: Sendable {
                 slots[id]
                 ?? AccountSlot(
                     id: id, clock: clock, runtime: runtime, roleClaims: roleClaims, defaultResource: resources.first
-                ) { [weak board] in
-                    board?.publish()
+                ) { [board] in
+                    board.publish()
                 }
             slots[id] = slot
             return slot

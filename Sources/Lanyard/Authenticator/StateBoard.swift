@@ -74,6 +74,9 @@ final class StateBoard: Sendable {
         return try await work()
     }
 
+    /// Lets go of the slots.
+    func close() { state.withLock { $0 = State() } }
+
     func publish() { publish { _ in } }
 
     private func publish(after change: (inout State) -> Void) {

@@ -2,6 +2,8 @@ import LanyardTesting
 import TestSupport
 import Testing
 
+@testable import Lanyard
+
 struct AccountsTests {
     private let rig: Rig
 
@@ -202,5 +204,16 @@ struct AccountsTests {
         let restored = try await rig.app().currentAccount()
         #expect(restored.user.subject == account.user.subject)
         #expect(await failure { try await restored.refreshAccessToken() }?.code == .invalidIDToken)
+    }
+
+    @Test func anAuthenticatorThatIsDroppedLeavesNoTokenInMemory() throws {
+        weak var slot: AccountSlot?
+        do {
+            let auth = try Authenticator.signedIn()
+            _ = auth.board.subscribe()
+            slot = auth.state.account?.slot
+            withExtendedLifetime(auth) { #expect(slot != nil) }
+        }
+        #expect(slot == nil)
     }
 }
