@@ -75,7 +75,7 @@ struct APICall {
         var request = request
         if let progress { request.body = request.body?.reporting(to: progress) }
         if progress != nil || sink != nil { options.consumeBody = bodyConsumer() }
-        options.callsAppCode = options.consumeBody != nil || request.body != nil
+        options.callsAppCode = options.consumeBody != nil || request.body?.isInMemory == false
 
         var response = try await services.configuration.transport.exchange(request, options: options, log: services.log)
             .answering(request)

@@ -107,12 +107,14 @@ extension APIClient {
         wanted.include(options.token)
         guard let slot = binding.value, slot.record != nil else {
             // A client stays with its account, so it works again only if the same user signs in.
-            let account = try await authenticator.signInIfNeeded(wanted)
-            guard binding.value.map({ $0 === account.slot }) ?? true else {
+            func check(_ account: Account?) throws {
+                guard let bound = binding.value, let account, account.slot !== bound else { return }
                 throw LanyardError(
                     .differentUser, "This client belongs to an account that is signed out.",
                     suggestion: "Make a new client.")
             }
+            try await check(authenticator.reload())
+            try await check(authenticator.signInIfNeeded(wanted))
             return
         }
         _ = try await authenticator.runSignIn(joining: true) { [wanted] signIn in

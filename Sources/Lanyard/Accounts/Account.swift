@@ -67,9 +67,11 @@ public struct Account: Identifiable, Sendable {
         try await authenticator.runSignIn { try await $0.run(.again(slot), options) }
     }
 
-    /// Forgets the account, and then revokes this sign-in at the provider. It throws only if the store fails.
+    /// Forgets the account, and then revokes this sign-in at the provider. It throws only if the store could not
+    /// forget it.
     ///
-    /// - Returns: What could not be done at the provider. The account is signed out regardless.
+    /// - Returns: What could not be done after that: a step at the provider, or erasing a secret that is kept apart
+    ///   from the account. The account is signed out regardless.
     @discardableResult
     public func signOut(_ options: SignOutOptions = SignOutOptions()) async throws -> [LanyardError] {
         try await authenticator.signOut(slot, options)

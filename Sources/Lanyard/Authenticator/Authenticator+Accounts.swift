@@ -42,7 +42,7 @@ extension Authenticator {
 
     /// Signs out every account of this provider, client and profile.
     ///
-    /// - Returns: What could not be done at the provider. The accounts are signed out regardless.
+    /// - Returns: What could not be done, as for ``Account/signOut(_:)``. The accounts are signed out regardless.
     @discardableResult
     public func signOutAllAccounts(_ options: SignOutOptions = SignOutOptions()) async throws -> [LanyardError] {
         await cancelSignIn()

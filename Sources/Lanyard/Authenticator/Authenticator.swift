@@ -77,8 +77,9 @@ public final class Authenticator: Sendable {
     /// The current account if it is usable; otherwise signs in through the browser. Calls at the same time share one
     /// sign-in.
     ///
-    /// An account that lacks the scopes, resources, authentication class or recency in `options` is signed in again.
-    /// The other options apply only if there is a sign-in.
+    /// An account is signed in again if its sign-in did not ask for the scopes and resources in `options`, or is not
+    /// of their authentication class or recency. ``Account/scopes`` says which scopes were granted. The other options
+    /// apply only if there is a sign-in.
     @discardableResult
     public func signInIfNeeded(_ options: SignInOptions = SignInOptions()) async throws -> Account {
         if let account = try await restoredAccount(), try await serves(account, options) { return account }

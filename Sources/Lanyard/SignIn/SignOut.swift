@@ -36,8 +36,7 @@ struct SignOut: Sendable {
 
     /// Returns what could not be done.
     func run(_ options: SignOutOptions) async throws -> [LanyardError] {
-        guard let forgotten = try await forget(keepingRefreshToken: options.revokesTokens || options.endsBrowserSession)
-        else { return [] }
+        guard let forgotten = try await forget(for: options) else { return [] }
         let record = forgotten.record
         var failures = forgotten.failures
         // The session goes first, because some providers refuse the ID token of a grant that is revoked.
@@ -57,14 +56,14 @@ struct SignOut: Sendable {
             throw LanyardError.signedOut
         }
         try await revoke(record)
-        guard let last = try await forget(keepingRefreshToken: true) else { return }
+        guard let last = try await forget(for: .everywhere) else { return }
         _ = await failure { try await revoke(deviceSecret: last.deviceSecret) }
         // Another process may have rotated the token meanwhile.
         if last.record.refreshToken != record.refreshToken { _ = await failure { try await revoke(last.record) } }
     }
 
     /// Runs to its end even if the caller is cancelled, as a view's task is when the state changes.
-    private func forget(keepingRefreshToken: Bool) async throws -> Forgotten? {
+    private func forget(for options: SignOutOptions) async throws -> Forgotten? {
         try await services.runtime.uninterrupted {
             let accounts = services.accounts
             // First, or else an app that answers the new state with a sign-in would be signed straight in again.
@@ -73,10 +72,17 @@ struct SignOut: Sendable {
             if let session = services.deviceSession, let identity = try await accounts.load(slot)?.record.identity {
                 failures.append(await failure { deviceSecret = try await session.forget(identity) })
             }
-            let record = try await accounts.forget(slot)
+            let record: AccountRecord?
+            do {
+                record = try await accounts.forget(slot)
+            } catch {
+                // The next try would not find the secret.
+                if options.endsBrowserSession { _ = await failure { try await revoke(deviceSecret: deviceSecret) } }
+                throw error
+            }
             _ = await failure { try await accounts.unchoose(slot.id) }
             guard var record else { return nil }
-            if record.keepsRefreshTokenApart, keepingRefreshToken {
+            if record.keepsRefreshTokenApart, options.revokesTokens || options.endsBrowserSession {
                 // A refused prompt must not stop a sign-out; the token is then erased unrevoked.
                 record.refreshToken = try? await accounts.refreshToken(keptApartFrom: record, id: slot.id)
             }

@@ -24,19 +24,19 @@ package enum Redaction {
         harmlessHeaders.contains(name.lowercased()) ? value.printable() : Secret.placeholder
     }
 
-    /// Text without a secret. Only the secret's start is searched for, which keeps the time linear in the text and
-    /// also finds a quotation that was cut short.
-    static func text(_ text: String, hiding secret: [UInt8]) -> String {
-        let start = secret.prefix(32)
+    /// Text without the secrets. Only a secret's start has to match, which keeps the time linear in the text and also
+    /// finds a quotation that was cut short. The longest match wins, because one issuer's tokens start alike.
+    static func text(_ text: String, hiding secrets: [[UInt8]]) -> String {
         var rest = Array(text.utf8)[...]
         var shown: [UInt8] = []
-        while let byte = rest.first {
-            if byte == start.first, rest.starts(with: start) {
-                shown += Secret.placeholder.utf8
-                rest.removeFirst(zip(rest, secret).prefix { $0 == $1 }.count)
-            } else {
-                shown.append(rest.removeFirst())
+        while !rest.isEmpty {
+            var longest = 0
+            for secret in secrets where secret.first == rest.first {
+                let length = zip(rest, secret).prefix { $0 == $1 }.count
+                if length >= min(secret.count, 32) { longest = max(longest, length) }
             }
+            if longest > 0 { shown += Secret.placeholder.utf8 } else { shown += rest.prefix(1) }
+            rest.removeFirst(max(longest, 1))
         }
         return String(decoding: shown, as: UTF8.self)
     }

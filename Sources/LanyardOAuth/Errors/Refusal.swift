@@ -82,7 +82,7 @@ extension JSONValue {
 
     fileprivate func hiding(_ secrets: [[UInt8]]) -> JSONValue {
         switch self {
-        case .string(let text): .string(secrets.reduce(text) { Redaction.text($0, hiding: $1) })
+        case .string(let text): .string(secrets.isEmpty ? text : Redaction.text(text, hiding: secrets))
         case .array(let elements): .array(elements.map { $0.hiding(secrets) })
         case .object(let members): .object(members.mapValues { $0.hiding(secrets) })
         default: self

@@ -10,6 +10,9 @@ extension HTTP {
         /// The size in bytes, or `nil` if it is not known beforehand. HTTP/1.1 then sends it in chunks.
         public let length: Int64?
 
+        /// Whether reading it can never block.
+        package private(set) var isInMemory = false
+
         private let open: @Sendable () throws -> Reader
 
         /// A body that is produced piece by piece. `open` is called each time that it is sent.
@@ -21,13 +24,15 @@ extension HTTP {
 
         /// Bytes in memory.
         public static func data(_ data: Data, contentType: String? = "application/octet-stream") -> Body {
-            Body(length: Int64(data.count), contentType: contentType) {
+            var body = Body(length: Int64(data.count), contentType: contentType) {
                 var rest = data[...]
                 return { count in
                     defer { rest = rest.dropFirst(count) }
                     return rest.prefix(count)
                 }
             }
+            body.isInMemory = true
+            return body
         }
 
         /// A URL-encoded form.

@@ -76,6 +76,7 @@ package struct TokenVerifier: Sendable {
             try checkContinuity(from: previous, to: claims)
             // §12.2: a refresh is not an authentication, so these stay as the sign-in had them.
             for name in ["auth_time", "nonce"] { claims[name] = previous[name] ?? claims[name] }
+            claims["acr"] = claims["acr"] ?? previous["acr"]
         }
         try check(demand, claims)
         return claims

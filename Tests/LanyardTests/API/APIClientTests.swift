@@ -215,9 +215,13 @@ struct APIClientTests {
     @Test func aClientWhoseUserLeftIsNotHandedToTheNext() async throws {
         let (auth, account) = try await rig.signedIn()
         let api = try account.client(for: rig.provider.apiAddress) { $0.signsInIfNeeded = true }
+        let wider = try account.client(for: rig.provider.apiAddress) {
+            ($0.signsInIfNeeded, $0.token.scopes) = (true, ["calendar"])
+        }
         try await auth.signOut()
         rig.browser.action = .signIn(as: "jr")
         #expect(await failure { try await api.get("/me") }?.code == .differentUser && rig.count(.api) == 0)
+        #expect(await failure { try await wider.get("/me") }?.code == .differentUser && rig.browser.visits.count == 2)
     }
 
     @Test func aRedirectToNonsenseIsAnInvalidReply() async throws {

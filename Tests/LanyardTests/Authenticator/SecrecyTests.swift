@@ -92,4 +92,10 @@ struct SecrecyTests {
             #expect(!shown.contains("hunter2") && !shown.contains("- \(secret[0])"), "\(type(of: value))")
         }
     }
+
+    @Test func secretsThatStartAlikeAreEachHiddenWhole() {
+        let secrets = ["first", "second", "first-and-longer"].map { String(repeating: "header.", count: 6) + $0 }
+        let body: JSONObject = ["message": .string(secrets.joined(separator: " "))]
+        #expect(Refusal(status: 400, body: body, hiding: secrets).explanation == "<redacted> <redacted> <redacted>")
+    }
 }

@@ -74,4 +74,12 @@ struct NativeSSOTests {
         #expect(await failure { try await first.signOut() }?.code == .storeUnavailable)
         #expect(try await second.signInFromSiblingApp() == nil)
     }
+
+    @Test func aSecretThatIsErasedIsRevokedEvenIfTheSignOutThenFails() async throws {
+        let sibling = try await second.signInIfNeeded()
+        rig.store.controls.withLock { $0.unwritablePrefix = "account-" }
+        #expect(await failure { try await first.signOut(.everywhere) }?.code == .storeUnavailable)
+        rig.store.controls.withLock { $0.unwritablePrefix = nil }
+        #expect(await failure { try await sibling.refreshAccessToken() }?.code == .signInRequired)
+    }
 }

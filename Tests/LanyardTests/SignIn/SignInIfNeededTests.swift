@@ -37,10 +37,13 @@ struct SignInIfNeededTests {
         let (auth, gate) = (try rig.app(), rig.hold(.codeExchange))
         async let plain = auth.signInIfNeeded()
         try await gate.reached()
+        let reads = rig.store.controls.value.reads.count
         async let wider = auth.signInIfNeeded(Self.demands[0])
+        // Once it has found the store empty, it can only join.
+        while rig.store.controls.value.reads.count == reads { await Task.yield() }
         gate.open()
         #expect(try await wider.scopes.contains("calendar"))
-        #expect(try await plain.id == wider.id)
+        #expect(try await plain.id == wider.id && rig.browser.visits.count == 2)
     }
 
     @Test func aSignInThatNeverEndsCanBeCancelledFromElsewhere() async throws {
@@ -50,5 +53,13 @@ struct SignInIfNeededTests {
         await auth.cancelSignIn()
         #expect(await stuck?.isCancellation == true && auth.state.activity == .idle)
         try await auth.signIn()
+    }
+
+    @Test func aRefreshThatLeavesOutTheClassDoesNotUndoIt() async throws {
+        let account = try await rig.app().signInIfNeeded(Self.demands[2])
+        rig.provider.script(.refresh, .editIDToken { $0["acr"] = nil })
+        try await account.refreshAccessToken()
+        try await rig.app().signInIfNeeded(Self.demands[2])
+        #expect(rig.browser.visits.count == 1)
     }
 }
