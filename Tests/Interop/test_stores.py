@@ -75,7 +75,7 @@ def test_the_contract_on_real_stores(keyring, remote):
     tests = Path(PROGRAM).with_name("LanyardPackageTests.xctest")
     command = [tests, "--testing-library", "swift-testing", "--filter", "RealStoreTests"]
     result = subprocess.run(command, cwd=ROOT, env=os.environ | settings, capture_output=True, text=True)
-    assert result.returncode == 0 and "2 tests" in result.stdout and "skipped" not in result.stdout, result.stdout
+    assert result.returncode == 0 and "2 tests" in result.stderr and "skipped" not in result.stderr, result.stderr
 
 
 @pytest.mark.parametrize("store", ["keyring", "file"])
