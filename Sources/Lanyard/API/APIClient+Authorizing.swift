@@ -113,7 +113,7 @@ extension APIClient {
                     .differentUser, "This client belongs to an account that is signed out.",
                     suggestion: "Make a new client.")
             }
-            try await check(authenticator.reload())
+            if binding.value != nil { try await check(authenticator.reload()) }
             try await check(authenticator.signInIfNeeded(wanted))
             return
         }

@@ -19,7 +19,7 @@ extension String {
         return String(scalars)
     }
 
-    /// `utf8.allSatisfy`, several times faster: it reads the bytes in place.
+    /// `utf8.allSatisfy` for hot paths: it reads the bytes in place, and not through a string index.
     @inlinable package func allBytes(_ isWanted: (UInt8) -> Bool) -> Bool {
         var text = self
         return text.withUTF8 { $0.allSatisfy(isWanted) }
